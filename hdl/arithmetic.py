@@ -164,9 +164,7 @@ class Arithmetic(wiring.Component):
         adder, time = self.adder, self.time
         computing = self.action == Step.COMPUTE
         m.d.comb += [
-            adder.start.eq(
-                time.idle_3 & self.action.as_value().matches(Step.READ_ALPHA, Step.COMPUTE)
-            ),
+            adder.start.eq(time.idle_3 & self.action.matches(Step.READ_ALPHA, Step.COMPUTE)),
             adder.enable.eq(
                 computing | (self.action == Step.WRITE) & self.op.matches(Op.ADD, Op.SUB)
             ),

@@ -167,7 +167,7 @@ class Control(wiring.Component):
     def _choose_address(self, m: Module) -> None:
         console, order = self.console, self.order
         taken = (console.action == Step.DECIDE) & self.less
-        m.d.sync += self.needs_memory.eq(self.coming.as_value().matches(*MEMORY_STEPS))
+        m.d.sync += self.needs_memory.eq(self.coming.matches(*MEMORY_STEPS))
         with m.If(console.access != Step.WAIT):
             m.d.sync += [
                 self.address.eq(console.address),

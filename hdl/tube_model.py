@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from seac.hdl.errors import SeacError
 from seac.hdl.isa import MINOR_CYCLE, PULSES_PER_SECOND
 
 RASTER_WIDTH = 32  # spots in a row of the raster (our convention)
@@ -19,12 +20,12 @@ class TubeModel:
 
     def __post_init__(self) -> None:
         if not 0 < self.hold <= MAX_HOLD_SECONDS:
-            raise ValueError(
+            raise SeacError(
                 f"the tubes' hold must be above 0 and at most {MAX_HOLD_SECONDS} seconds, "
                 f"not {self.hold}"
             )
         if not 0 <= self.read_around <= MAX_READ_AROUND:
-            raise ValueError(
+            raise SeacError(
                 f"the read-around ratio must be 0 to {MAX_READ_AROUND}, not {self.read_around}"
             )
 

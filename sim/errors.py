@@ -2,9 +2,9 @@
 
 from importlib.util import find_spec
 
+from seac.hdl.errors import SeacError
 
-class SeacError(Exception):
-    """A bad call or file. The message names the cause; the command line prints it and exits 2."""
+__all__ = ["SeacError", "require_extra"]
 
 
 def require_extra(extra: str, *modules: str) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from seac.hdl.isa import MEMORY_WORDS
+from seac.hdl.isa import MEMORY_WORDS, Unit
 from seac.sim.words import check_address, check_word
 
 
@@ -13,6 +13,7 @@ class Image:
 
     start: int
     words: Mapping[int, int]
+    text_units: frozenset[Unit] = frozenset()  # that type words as text: see sim/paper.py
 
     def memory(self) -> list[int]:
         cells = [0] * MEMORY_WORDS

@@ -2,39 +2,32 @@
 
 import signal
 import threading
+import time
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
-from enum import StrEnum
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from seac.hdl.isa import MEMORY_WORDS, WORD_BITS, WORD_MASK, Unit
+from seac.hdl.isa import MEMORY_WORDS, SEAC, WORD_BITS, WORD_MASK, Model, Unit
 from seac.hdl.tube_model import TubeModel
 from seac.sim.errors import SeacError
-from seac.sim.fast_layout import BREAK, WATCH
+from seac.sim.fence import Fence, FenceGuard
 from seac.sim.image import Image
+from seac.sim.observer import NO_LIMIT, ORDER_RECORD, Observer, OrderLog, OrderLogger, Slice, Stop
+from seac.sim.progress import listening, tick
 from seac.sim.snapshot import Snapshot
 from seac.sim.words import check_address, check_word
 
-NO_LIMIT = 1 << 62
+__all__ = ["NO_LIMIT", "ORDER_RECORD", "Machine", "OrderLog", "Printed", "Stop"]
+
+BREAK, WATCH = 1, 2  # marks on an address
 _UNITS = tuple(Unit)
-
-
-class Stop(StrEnum):
-    """Why a run ended."""
-
-    HALT = "halt"
-    LIMIT = "limit"
-    INPUT = "input"
-    ILLEGAL = "illegal"
-    BREAKPOINT = "breakpoint"
-    WATCHPOINT = "watchpoint"
 
 
 class Printed(NamedTuple):
@@ -45,23 +38,16 @@ class Printed(NamedTuple):
 # Calling Printed itself, for each word, would take a third of a game's time on `fast`.
 _new_printed = partial(tuple.__new__, Printed)
 
-# A record for each finished order: where it stood, the order as fetched, the last word that it
-# stored (0 if none), the overflow lamp after it, and the machine's `cycles` at its end.
-ORDER_RECORD = np.dtype(
-    [(name, np.int64) for name in ("address", "order", "stored", "overflow", "cycles")]
-)
-OrderLog = NDArray[np.void]
 
-
-@dataclass(frozen=True)
-class Request:
-    """What `Machine.run` asks of an engine."""
+class Request(NamedTuple):
+    """What `Machine.run` asks of an engine for one slice."""
 
     max_orders: int
     max_cycles: int
-    breakpoints: frozenset[int]
-    watchpoints: frozenset[int]
-    log: Callable[[OrderLog], None] | None
+    breakpoints: frozenset[int] = frozenset()
+    watchpoints: frozenset[int] = frozenset()
+    log: bool = False
+    signals: Sequence[str] = ()
 
     @property
     def observing(self) -> bool:
@@ -78,15 +64,21 @@ class Request:
 class Machine(ABC):
     """A SEAC that can be loaded, run, examined and saved. `create_machine` makes one."""
 
-    def __init__(self) -> None:
+    def __init__(self, model: Model = SEAC, tubes: TubeModel | None = None) -> None:
+        self.model = model
+        self.tubes = tubes  # how its Williams tubes fail, if they can
         self.output: list[Printed] = []
-        self.tubes: TubeModel | None = None  # how its Williams tubes fail, if they can
+        self.text_units: frozenset[Unit] = frozenset()  # the loaded program's
+        self.fence: Fence | None = None
+        self.compile_seconds = 0.0  # of the time spent in `run`
         self._tape: deque[int] = deque()
+        self._observers: list[Observer] = []
 
     def load(self, program: Image | Snapshot) -> None:
         """Replace the whole state of the machine, tape and output included."""
         if isinstance(program, Image):
-            program = Snapshot(program.memory(), check_address(program.start))
+            start = check_address(program.start)
+            program = Snapshot(program.memory(), start, text_units=program.text_units)
         if not isinstance(program, Snapshot):
             raise TypeError(
                 f"a machine loads an Image or a Snapshot, not {type(program).__name__}: "
@@ -94,8 +86,10 @@ class Machine(ABC):
             )
         if program.tubes and not self.tubes:
             raise SeacError("this state has fallible tubes, and this machine has not")
+        if program.cycles and program.model != self.model:
+            raise SeacError(f"this state is of the model {program.model}, not {self.model}")
         self._restore(replace(program, tubes=self.tubes))
-        self._tape = deque(program.tape)
+        self._tape, self.text_units = deque(program.tape), program.text_units
         self.output = []
 
     def run(
@@ -114,22 +108,55 @@ class Machine(ABC):
         to one in `watchpoints`. `progress` is called many times a second, and may raise to end the
         run. `log` gets a record of every order, in batches. After Ctrl-C the machine can go on.
         """
-        request = Request(
+        asked = Request(
             _limit("max_orders", max_orders),
             _limit("max_cycles", max_cycles),
             frozenset(map(check_address, breakpoints)),
             frozenset(map(check_address, watchpoints)),
-            log,
         )
-        while self.orders < request.max_orders and self.cycles < request.max_cycles:
-            self._warm_up()
-            with interrupt_deferred():
-                stop = self._run_slice(request)
-            if stop is not None:
-                return stop
-            if progress is not None:
-                progress()
+        observers = [*self._observers, *self._guards(), *([OrderLogger(log)] if log else [])]
+        with listening(progress):
+            while self.orders < asked.max_orders and self.cycles < asked.max_cycles:
+                if (stop := self._observed_slice(asked, observers)) is not None:
+                    return stop
+                tick()
         return Stop.LIMIT
+
+    def _observed_slice(self, request: Request, observers: Sequence[Observer]) -> Stop | None:
+        for observer in observers:
+            needs = observer.before_slice(self)
+            if needs.signals and request.signals:
+                raise SeacError("a run can have only one waveform")
+            request = request._replace(
+                max_orders=min(request.max_orders, needs.max_orders),
+                max_cycles=min(request.max_cycles, needs.max_cycles),
+                log=request.log or needs.log,
+                signals=request.signals or needs.signals,
+            )
+        started = time.perf_counter()
+        self._warm_up(request)
+        self.compile_seconds += time.perf_counter() - started
+        with interrupt_deferred():
+            done = self._run_slice(request)
+            stops = [observer.after_slice(self, done) for observer in observers]
+        return next(filter(None, stops), done.stop)
+
+    @contextmanager
+    def observed_by(self, *observers: Observer) -> Iterator[None]:
+        """Meanwhile these watch every run, besides any that do already."""
+        before, self._observers = self._observers, [*self._observers, *observers]
+        try:
+            yield
+        finally:
+            self._observers = before
+
+    def replay(self, state: Snapshot, output: list[Printed], orders: int) -> None:
+        """Go back to an earlier state and its output, and run unobserved to that many orders."""
+        self.load(state)
+        self.output = output
+        while self.orders < orders:
+            if self._observed_slice(Request(orders, NO_LIMIT), ()) in (Stop.INPUT, Stop.ILLEGAL):
+                return
 
     def feed(self, words: Iterable[int]) -> None:
         """Add words to the end of the tape, which all three units read."""
@@ -154,13 +181,19 @@ class Machine(ABC):
         self._restore(replace(state, next=check_address(address), reading=None))
 
     def snapshot(self) -> Snapshot:
-        return replace(self._capture(), tape=tuple(self._tape))
+        return replace(
+            self._capture(), tape=tuple(self._tape), model=self.model, text_units=self.text_units
+        )
 
     def _capture(self) -> Snapshot:
         """The state, but for the tape. Each engine adds what only it knows."""
         return Snapshot(self.memory(), self.next, self.cycles, self.orders, self.overflow)
 
-    def _warm_up(self) -> None:  # noqa: B027 (only a compiling engine has anything to do)
+    def _guards(self) -> list[Observer]:
+        """What holds the machine to its fence."""
+        return [FenceGuard(self.fence)] if self.fence else []
+
+    def _warm_up(self, request: Request) -> None:  # noqa: B027 (only for a compiling engine)
         """Do what may take seconds before a slice, where Ctrl-C is not held back."""
 
     def _exchange(self, words_read: int, printed: ArrayLike) -> None:
@@ -220,8 +253,8 @@ class Machine(ABC):
         """Take up a state, but for the tape."""
 
     @abstractmethod
-    def _run_slice(self, request: Request) -> Stop | None:
-        """Run for a fraction of a second at most. None: only a limit or the slice was reached."""
+    def _run_slice(self, request: Request) -> Slice:
+        """Run for a fraction of a second at most."""
 
 
 def _limit(name: str, value: int | None) -> int:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from seac.hdl.isa import SEAC, Model, Unit
 from seac.hdl.tube_model import TubeModel
 
 
@@ -32,3 +33,5 @@ class Snapshot:
     registers: Mapping[str, int | str] | None = None  # in mid-order: see sim/state_table.py
     tubes: TubeModel | None = None  # fallible tubes, if the machine has them
     wear: Mapping[str, Sequence[int]] | None = field(default=None, repr=False)  # their state
+    model: Model = SEAC
+    text_units: frozenset[Unit] = frozenset()  # that type words as text: see sim/paper.py

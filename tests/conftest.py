@@ -44,6 +44,6 @@ def seac(tmp_path):
 @pytest.fixture(scope="session")
 def specialized():
     """Make short `rtl` runs use the hinted code, as long ones do."""
-    from seac.sim.rtl import compiled_harness
+    from seac.sim.engines.hdl.compiled import compiled_harness
 
     compiled_harness().design.specialize()

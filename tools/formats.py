@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from seac.hdl.isa import MEMORY_WORDS
 from seac.sim.errors import SeacError
-from seac.sim.files import read_text
 from seac.sim.image import Image
 from seac.sim.words import format_word, parse_word
+from seac.tools.common.files import read_text
 
 MAX_IMAGE_CHARACTERS = 1 << 20
 _FIELD = re.compile(r"\S+")

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
+from seac.hdl.isa import Model
 from seac.sim.errors import SeacError
-from seac.sim.files import check_output
 from seac.sim.image import Image
 from seac.sim.snapshot import Snapshot
+from seac.tools.common.files import check_output
 from seac.tools.formats import read_image
 
 if TYPE_CHECKING:
@@ -40,7 +41,11 @@ def as_program(program: AnyProgram) -> Program:
 
 
 def load_program(
-    path: Path | str, *, parameters: "Parameters | None" = None, optimize: bool = True
+    path: Path | str,
+    *,
+    parameters: "Parameters | None" = None,
+    optimize: bool = True,
+    model: Model | str | None = None,
 ) -> Program:
     """Read a `.seac`, `.img` or `.snapshot` file. The keywords are the assembler's."""
     path = Path(path)
@@ -48,7 +53,7 @@ def load_program(
     if kind == ".seac":
         from seac.tools.asm import assemble
 
-        assembly = assemble(path, parameters=parameters, optimize=optimize)
+        assembly = assemble(path, parameters=parameters, optimize=optimize, model=model)
         return Program(assembly.image, assembly)
     if parameters:
         raise SeacError(f"{path}: only source has parameters to set")

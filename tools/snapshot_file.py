@@ -15,9 +15,9 @@ from seac.hdl.isa import MEMORY_WORDS, MINOR_CYCLE, WILLIAMS_SPOTS, Op, Order
 from seac.hdl.tube_model import TubeModel
 from seac.sim.engines import create_machine
 from seac.sim.errors import SeacError
-from seac.sim.files import read_text, write_text
 from seac.sim.snapshot import Reading, Snapshot
 from seac.sim.words import format_word, parse_word
+from seac.tools.common.files import read_text, write_text
 
 FORMAT = "seac snapshot"
 VERSION = 1
@@ -102,7 +102,7 @@ def _parse(path: Path) -> object:
 
 
 def _decode(state: Any) -> Snapshot:
-    _record(state, "state", Snapshot.__dataclass_fields__)
+    _record(state, "state", Snapshot.__dataclass_fields__.keys() - {"model", "text_units"})
     snapshot = Snapshot(
         memory=_memory(state["memory"]),
         next=_number(state["next"], "next", MEMORY_WORDS),
@@ -165,10 +165,7 @@ def _tubes(saved: Any) -> TubeModel:
         raise _cannot_be("hold", saved["hold"])
     _number(saved["read_around"], "read_around")
     _of_type(saved["regenerate"], "regenerate", bool)
-    try:
-        return TubeModel(**saved)
-    except ValueError as error:
-        raise SeacError(str(error)) from None
+    return TubeModel(**saved)
 
 
 def _wear(saved: object) -> dict[str, list[int]]:

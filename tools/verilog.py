@@ -7,9 +7,9 @@ from amaranth.back import rtlil
 from amaranth.hdl import Fragment, Value
 
 from seac.hdl.standalone import Standalone
+from seac.sim.engines.hdl.state_table import named_signals
 from seac.sim.errors import SeacError, require_extra
 from seac.sim.image import Image
-from seac.sim.state_table import named_signals
 
 # Yosys leaves widening to the language's rules and leans on the priority of cases.
 _HEADER = "".join(

@@ -78,7 +78,7 @@ class Meter(wiring.Component):
         m.d.comb += eye.addr.eq(Mux(time.code_time | taken, control.address, control.order.delta))
         m.d.sync += [
             taken.eq((action == Step.DECIDE) & control.less),
-            storing.eq(action.as_value().matches(Step.WRITE, Step.WRITE_IN)),
+            storing.eq(action.matches(Step.WRITE, Step.WRITE_IN)),
             found.eq(Mux(self.marked, eye.data, 0)),
             was_early.eq(time.code_time),
         ]

@@ -113,7 +113,7 @@ class Operator(wiring.Component):
         """Look once a minor cycle, when nothing is about to change."""
         computer = self._computer
         reader, printer, status = computer.reader, computer.printer, computer.panel.status
-        stopped = status.as_value().matches(Status.HALT, Status.ILLEGAL, Status.STOPPED)
+        stopped = status.matches(Status.HALT, Status.ILLEGAL, Status.STOPPED)
         starved = (status == Status.INPUT) & ~reader.valid
         with m.If(self._took):
             m.d.sync += [

@@ -5,12 +5,13 @@ from dataclasses import replace
 import numpy as np
 
 from seac.hdl.boards.protocol import Mark, Mode
-from seac.hdl.isa import COMPARE_OPS, FIRST_FETCH, MEMORY_WORDS, MINOR_CYCLE, Op, Order
+from seac.hdl.isa import COMPARE_OPS, FIRST_FETCH, MEMORY_WORDS, MINOR_CYCLE, SEAC, Model, Op, Order
 from seac.hdl.steps import Status
 from seac.sim.board.loading import load_state
 from seac.sim.board.port import Port
 from seac.sim.board.remote import Remote
 from seac.sim.machine import ORDER_RECORD, Machine, Request, Stop
+from seac.sim.observer import Slice
 from seac.sim.snapshot import Reading, Snapshot
 
 # Minor cycles in a fifth of a second, at 24 MHz and at 1 MHz.
@@ -22,8 +23,8 @@ class BoardMachine(Machine):
     """Stops the board at `port` as it finds it: until `load`, the memory is what the board's own
     program left there, and the counts are 0. It runs flat out or, if `paced`, at 1 MHz."""
 
-    def __init__(self, port: str, *, paced: bool = False) -> None:
-        super().__init__()
+    def __init__(self, port: str, *, paced: bool = False, model: Model = SEAC) -> None:
+        super().__init__(model)
         self.paced = paced
         self._minor_cycles = self._orders = self._regeneration = 0
         self._port = Port(port)
@@ -74,7 +75,7 @@ class BoardMachine(Machine):
         self._minor_cycles, self._orders = state.cycles // MINOR_CYCLE, state.orders
         self._regeneration = state.regeneration
 
-    def _run_slice(self, request: Request) -> Stop | None:
+    def _run_slice(self, request: Request) -> Slice:
         board = self._board
         mode, longest = (Mode.PACED, PACED_SLICE) if self.paced else (Mode(0), SLICE)
         if request.breakpoints or request.watchpoints:
@@ -91,16 +92,15 @@ class BoardMachine(Machine):
         )
         self._minor_cycles, self._orders = begun + leg.minor_cycles, self._orders + leg.orders
         self._exchange(leg.words_read, leg.printed)
-        if request.log and leg.orders:
-            request.log(np.array([self._record(here)], ORDER_RECORD))
+        log = np.array([self._record(here)] if request.log and leg.orders else [], ORDER_RECORD)
         if board.status != Status.STOPPED:
-            return Stop[board.status.name]
+            return Slice(Stop[board.status.name], log)
         watched = Mark.WATCH in board.met
         if resumed:
             watched = not request.watchpoints.isdisjoint(self._last_order()[1])
         if watched:
-            return Stop.WATCHPOINT
-        return Stop.BREAKPOINT if Mark.BREAK in board.met else None
+            return Slice(Stop.WATCHPOINT, log)
+        return Slice(Stop.BREAKPOINT if Mark.BREAK in board.met else None, log)
 
     def _last_order(self) -> tuple[int, list[int]]:
         """The order just finished, and the addresses that it stored to."""

@@ -11,11 +11,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from seac.sim.cache import fetch
-from seac.sim.native import NativeFunction, build_key, cached_object, compile_object
+from seac.sim.netlist.cache import fetch
 from seac.sim.netlist.circuit import SLOT_BITS, Pins, Plan, UnsupportedDesignError, slots_for
 from seac.sim.netlist.extract import Extraction
 from seac.sim.netlist.graph import POSITION_MASK, Vector, constant
+from seac.sim.netlist.native import NativeFunction, build_key, cached_object, compile_object
 from seac.sim.netlist.program import recording_module, running_module
 
 HOT_CLOCKS = 2_000_000  # a design that runs less than this is not worth specialising

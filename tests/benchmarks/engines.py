@@ -15,8 +15,8 @@ import peers
 
 from seac.hdl.isa import LONG_OPS, TRANSFER_OPS, WILLIAMS_BASE, Op, Order
 from seac.sim.engines import create_machine
+from seac.sim.engines.hdl.compiled import compiled_harness
 from seac.sim.image import Image
-from seac.sim.rtl import compiled_harness
 from seac.tools.cli.common import print_table
 from seac.tools.game import Settings, build_game
 from seac.tools.verilog import export_rtlil, export_verilog

@@ -11,7 +11,7 @@ from statistics import mean, median
 
 import numpy as np
 
-from seac.tools.asm import FIRMWARE, assemble, assemble_text
+from seac.tools.asm import assemble, assemble_text, firmware_file
 from seac.tools.game import Settings, build_game
 from seac.tools.game.paper import PAPER_GAMES
 
@@ -82,7 +82,7 @@ def firmware():
         endless = replace(settings, lead=None, trials=10**6)
         both(title, lambda flag, game=endless: build_game(game, optimize=flag).image())
     for name in ("prime.seac", "parity.seac"):
-        both(name, lambda flag, path=FIRMWARE / name: assemble(path, optimize=flag).image)
+        both(name, lambda flag, name=name: assemble(firmware_file(name), optimize=flag).image)
 
 
 if __name__ == "__main__":

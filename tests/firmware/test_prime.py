@@ -4,12 +4,12 @@ import pytest
 from loops import run_image
 
 from seac.sim.words import from_int, to_int
-from seac.tools.asm import FIRMWARE, assemble
+from seac.tools.asm import assemble, firmware_file
 
 
 @pytest.fixture(scope="module")
 def least_factor():
-    program = assemble(FIRMWARE / "prime.seac")
+    program = assemble(firmware_file("prime.seac"))
 
     def run(number):
         stop, machine = run_image(program.patched({"number": from_int(number)}), max_orders=10**7)

@@ -10,10 +10,10 @@ from random_programs import random_program
 from seac.hdl import computer
 from seac.hdl.isa import Op, Order
 from seac.sim.engines import create_machine
+from seac.sim.engines.hdl.compiled import CompiledHarness
 from seac.sim.image import Image
 from seac.sim.lockstep import Divergence, run_checked
 from seac.sim.machine import Stop
-from seac.sim.rtl import CompiledHarness
 
 NO_ROUNDING = ("arithmetic", "(self.op == Op.MULR) & time.units_time", "0")
 FAULTS = {

@@ -3,7 +3,7 @@
 import math
 from itertools import count, islice
 
-from seac.tools.parallel import generator_seed
+from seac.tools.common.parallel import generator_seed
 
 
 def uniform(seed, purpose):

@@ -8,12 +8,12 @@ import pytest
 
 from seac.sim.errors import SeacError
 from seac.tools.asm import assemble_text
+from seac.tools.common.ranges import check_whole
 from seac.tools.debug import open_debugger
 from seac.tools.game import Settings, build_game, play, tournament
 from seac.tools.game.tournament_export import plot_tournament, write_tournament_csv
 from seac.tools.parity import Task, search
 from seac.tools.profiling import profile_program
-from seac.tools.ranges import check_whole
 from seac.tools.reproduce import Plan, reproduce, write_report
 
 SOURCE = ".param x = 0\nadd! #fixed(x), table, table\ntable: .space 2"

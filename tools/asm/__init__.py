@@ -5,7 +5,7 @@ from seac.tools.asm.build import assemble, assemble_text, calculate
 from seac.tools.asm.disassemble import disassemble, format_order
 from seac.tools.asm.mistakes import AssemblyError
 from seac.tools.asm.program import Kind, Memory, SourceLine
-from seac.tools.asm.sources import FIRMWARE, Source
+from seac.tools.asm.sources import FIRMWARE, Source, firmware_file
 from seac.tools.asm.traffic import Traffic
 
 __all__ = [
@@ -21,5 +21,6 @@ __all__ = [
     "assemble_text",
     "calculate",
     "disassemble",
+    "firmware_file",
     "format_order",
 ]

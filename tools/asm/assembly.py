@@ -1,11 +1,12 @@
 """What the assembler returns."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
 
+from seac.hdl.isa import SEAC, Model
 from seac.sim.errors import SeacError
 from seac.sim.image import Image
 from seac.sim.words import check_word
@@ -25,6 +26,7 @@ class Assembly:
     extents: Mapping[int, int]  # the words from each address to the end of its table
     files: tuple[Path, ...] = ()  # that were included
     note: str = ""  # why the words were left in source order, if placement was asked for
+    model: Model = SEAC  # that the words were placed for
 
     def __repr__(self) -> str:
         return f"<Assembly of {len(self.lines)} words, starting at {self.image.start}>"
@@ -62,7 +64,7 @@ class Assembly:
             if len(values) > self.extents[start]:
                 raise SeacError(f"{quoted(name)} is shorter than {len(values)} words")
             memory.update((at, check_word(int(word))) for at, word in enumerate(values, start))
-        return Image(self.image.start, memory)
+        return replace(self.image, words=memory)
 
     def listing(self) -> str:
         return format_listing(self.image.words, self.image.start, self.lines, self.note)

@@ -7,7 +7,7 @@ from fractions import Fraction
 from numbers import Rational, Real
 from pathlib import Path
 
-from seac.hdl.isa import MEMORY_WORDS
+from seac.hdl.isa import MEMORY_WORDS, Model
 from seac.sim.errors import SeacError
 from seac.sim.image import Image
 from seac.tools.asm.assembly import Assembly
@@ -35,6 +35,7 @@ def assemble(
     includes: Includes | None = None,
     optimize: bool = True,
     profile: Traffic | None = None,
+    model: Model | str | None = None,
 ) -> Assembly:
     """Assemble a file, or a `Source`. An `AssemblyError` lists every mistake in it.
 
@@ -71,6 +72,7 @@ def assemble(
         {at: len(program.blocks[cell.block].cells) - cell.offset for at, cell in cells.items()},
         tuple(library.files),
         note,
+        Model.cast(model),
     )
 
 
@@ -82,11 +84,17 @@ def assemble_text(
     includes: Includes | None = None,
     optimize: bool = True,
     profile: Traffic | None = None,
+    model: Model | str | None = None,
 ) -> Assembly:
     """`assemble` for a string. Mistakes are reported under `name`."""
     source = Source(name, text)
     return assemble(
-        source, parameters=parameters, includes=includes, optimize=optimize, profile=profile
+        source,
+        parameters=parameters,
+        includes=includes,
+        optimize=optimize,
+        profile=profile,
+        model=model,
     )
 
 

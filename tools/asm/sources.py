@@ -9,12 +9,13 @@ from typing import NamedTuple
 
 import seac.firmware
 from seac.sim.errors import SeacError
-from seac.sim.files import read_text
 from seac.tools.asm.limits import MAX_CODE_CHARACTERS, MAX_SOURCE_CHARACTERS
 from seac.tools.asm.mistakes import Location, Mistake, Mistakes, quoted
 from seac.tools.asm.syntax import Name, Statement, parse_line, strip_comment
+from seac.tools.common.files import read_text
 
 FIRMWARE = Path(seac.firmware.__file__).parent
+_FIRMWARE_FOLDERS = [FIRMWARE / name for name in ("library", "game", "parity", "examples")]
 
 _OPENERS = (".macro", ".repeat", ".if", ".table", ".scope")
 _BRANCHES = (".elif", ".else")
@@ -22,6 +23,11 @@ _OPENER_OF = {f".end{opener[1:]}": opener for opener in _OPENERS} | dict.fromkey
 BLOCK_ENDS = tuple(_OPENER_OF)
 # Source is quoted in messages and listings, where an escape must not command the terminal.
 _CONTROL_PICTURES = {code: 0x2400 + code for code in range(0x20) if not chr(code).isspace()}
+
+
+def firmware_file(name: str) -> Path:
+    """The shipped source of that name, whichever folder holds it."""
+    return next(path for folder in _FIRMWARE_FOLDERS if (path := folder / name).is_file())
 
 
 class Source(NamedTuple):
@@ -70,7 +76,7 @@ class Library:
         given = self._includes.get(name.casefold())
         if given is not None:
             return given if isinstance(given, Source) else self._read(Path(given))
-        for folder in filter(None, (self._folders[including], FIRMWARE)):
+        for folder in filter(None, (self._folders[including], *_FIRMWARE_FOLDERS)):
             path = folder / name.replace("\\", "/")
             if os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
                 return self._read(path)

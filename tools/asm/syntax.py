@@ -9,7 +9,7 @@ from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from seac.sim.cache import cached
+from seac.sim.netlist.cache import cached
 from seac.sim.words import parse_word, to_int
 from seac.tools.asm.limits import MAX_NUMBER_BITS
 from seac.tools.asm.mistakes import quoted

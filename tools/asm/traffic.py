@@ -7,9 +7,9 @@ from pathlib import Path
 from zlib import crc32
 
 from seac.sim.errors import SeacError
-from seac.sim.files import read_text
 from seac.tools.asm.program import Kind, SourceLine
 from seac.tools.asm.syntax import strip_comment
+from seac.tools.common.files import read_text
 
 _FORMAT = "seac profile 1"
 _MOST_PASSES = 1 << 63

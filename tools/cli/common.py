@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from seac.sim.engines import Engine
+from seac.sim.progress import Progress, current_progress, listening
 
 _GAP = 3  # spaces between columns, where there is room
 
@@ -24,6 +25,13 @@ EngineOption = Annotated[
 ]
 FastByDefaultOption = Annotated[
     Engine, typer.Option(case_sensitive=False, help="All engines give the same result.")
+]
+ModelOption = Annotated[
+    str | None,
+    typer.Option(
+        metavar="SETTINGS",
+        help="A machine that SEAC might have been, such as words-per-line=4,multiplier-digits=2.",
+    ),
 ]
 PortOption = Annotated[str | None, typer.Option(metavar="DEVICE", help="A board's serial port.")]
 ProgramArgument = Annotated[
@@ -74,15 +82,16 @@ def print_table(
 
 
 @contextmanager
-def progress_bar(title: str, total: float | None) -> Iterator[Callable[[float, str], None]]:
+def progress_bar(title: str, total: float | None = None) -> Iterator[Callable[[float, str], None]]:
     """Yield `update(done, note)`, which draws on standard error, and only on a terminal."""
     if not sys.stderr.isatty():
         yield lambda _done, _note: None
         return
     from rich.console import Console
-    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+    from rich.progress import BarColumn, TextColumn, TimeElapsedColumn
+    from rich.progress import Progress as Bar
 
-    with Progress(
+    with Bar(
         TextColumn("{task.description}", markup=False),
         BarColumn(bar_width=20),
         TextColumn("{task.fields[note]}", markup=False),
@@ -92,22 +101,10 @@ def progress_bar(title: str, total: float | None) -> Iterator[Callable[[float, s
         redirect_stdout=sys.stdout.isatty(),
     ) as bar:
         task = bar.add_task(title, total=total, note="")
-        with _engine_news(lambda news: bar.update(task, note=news)):
+
+        def draw() -> None:
+            if (now := current_progress()) != Progress():
+                bar.update(task, completed=now.done, total=now.total, note=now.note)
+
+        with listening(draw):
             yield lambda done, note: bar.update(task, completed=done, note=note)
-
-
-@contextmanager
-def _engine_news(show: Callable[[str], None]) -> Iterator[None]:
-    import logging
-
-    class News(logging.Handler):
-        def emit(self, record: logging.LogRecord) -> None:
-            show(record.getMessage())
-
-    logger, handler = logging.getLogger("seac"), News()
-    logger.setLevel(logging.INFO)
-    logger.addHandler(handler)
-    try:
-        yield
-    finally:
-        logger.removeHandler(handler)

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from seac.sim.errors import SeacError
-from seac.sim.files import check_output
 from seac.tools.cli.exit_codes import EXIT_MACHINE_STUCK
 from seac.tools.cli.option_groups import Command, optional, with_options
-from seac.tools.figures import check_plot
+from seac.tools.common.figures import check_plot
+from seac.tools.common.files import check_output
 
 if TYPE_CHECKING:
     from seac.tools.game import Settings

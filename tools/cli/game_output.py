@@ -6,10 +6,10 @@ from statistics import median
 
 from seac.sim.engines import Engine
 from seac.tools.cli.common import print_json, print_table, progress_bar
+from seac.tools.common.units import format_cycles, format_seconds
 from seac.tools.game import Game, Result, Score
 from seac.tools.game.describe import describe_players, describe_settings, what_it_learned
 from seac.tools.game.paper import paper_game
-from seac.tools.units import format_cycles, format_seconds
 
 _ENGINES = {
     Engine.RTL: "the compiled HDL",

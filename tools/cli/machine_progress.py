@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from seac.tools.cli.common import progress_bar
-from seac.tools.units import format_cycles
+from seac.tools.common.units import format_cycles
 
 if TYPE_CHECKING:
     from seac.sim.machine import Machine

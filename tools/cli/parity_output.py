@@ -9,7 +9,8 @@ from typing import TypeVar
 
 from seac.sim.engines import Engine
 from seac.tools.cli.common import print_json, print_table, progress_bar
-from seac.tools.figures import save_figure
+from seac.tools.common.figures import save_figure
+from seac.tools.common.units import format_cycles
 from seac.tools.parity import wording
 from seac.tools.parity.automata import automaton
 from seac.tools.parity.bits import SAMPLE
@@ -18,7 +19,6 @@ from seac.tools.parity.random_search import Run, search, search_many
 from seac.tools.parity.reader import Answer, classify
 from seac.tools.parity.settings import PAPER_TASK, PASSES, Contrast, Net, Task, count
 from seac.tools.parity.short_memory import ContrastRun, contrast, contrast_many
-from seac.tools.units import format_cycles
 
 AnyRun = TypeVar("AnyRun", Run, ContrastRun)
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, TextIO
 
 from seac.hdl.isa import Order
 from seac.sim.words import format_word, to_float, to_int
-from seac.tools.units import format_cycles, format_seconds
+from seac.tools.common.units import format_cycles, format_seconds
 
 if TYPE_CHECKING:
     from seac.sim.machine import Machine

@@ -31,7 +31,4 @@ def tubes_from(text: str | None) -> TubeModel | None:
             given[field] = convert(value)
         except (KeyError, ValueError):
             raise SeacError(f"--tubes takes {_FORMS}; {part!r} is none of those") from None
-    try:
-        return TubeModel(**given)
-    except ValueError as error:
-        raise SeacError(f"--tubes: {error}") from None
+    return TubeModel(**given)

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from seac.sim.errors import SeacError
-from seac.sim.files import check_output
 from seac.tools.cli.common import print_table
 from seac.tools.cli.option_groups import Command, optional, with_options
+from seac.tools.common.files import check_output
 
 if TYPE_CHECKING:
     from seac.sim.machine import Stop

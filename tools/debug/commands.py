@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from seac.hdl.isa import MEMORY_WORDS
+from seac.sim.engines.hdl.machine import HdlMachine
 from seac.sim.errors import SeacError
-from seac.sim.hdl_machine import HdlMachine
 from seac.sim.machine import Stop
 from seac.sim.words import format_word
 from seac.tools.asm.mistakes import quoted, suggestion
@@ -21,7 +21,7 @@ from seac.tools.debug.report import Reply, latest_printed, paper_line, position,
 from seac.tools.debug.view import loop_digits
 from seac.tools.formats import read_tape
 from seac.tools.snapshot_file import check_snapshot_name, read_snapshot, write_snapshot
-from seac.tools.trigger import trial_trigger
+from seac.tools.waveform.trigger import trial_trigger
 
 MAX_LINE = 1 << 16  # characters
 _LISTED_LINES = 11

@@ -9,19 +9,19 @@ from typing import Self
 from seac.hdl.isa import MINOR_CYCLE
 from seac.hdl.tube_model import TubeModel
 from seac.sim.engines import Engine, create_machine
+from seac.sim.engines.hdl.machine import HdlMachine
 from seac.sim.errors import SeacError
-from seac.sim.hdl_machine import HdlMachine
 from seac.sim.machine import NO_LIMIT, Machine, Printed, Stop
 from seac.sim.snapshot import Snapshot
 from seac.sim.words import to_int
-from seac.tools.addresses import find_address
 from seac.tools.asm import Assembly
+from seac.tools.asm.addresses import find_address
+from seac.tools.common.ranges import check_whole
 from seac.tools.debug.history import History
 from seac.tools.debug.pace import Pace
 from seac.tools.debug.view import ProgramView
 from seac.tools.programs import AnyProgram, as_program
-from seac.tools.ranges import check_whole
-from seac.tools.trigger import Scout, trial_trigger
+from seac.tools.waveform.trigger import Scout, trial_trigger
 
 PAPER_WORDS = 100_000  # the latest that are kept
 MAX_SPEED = 1e9

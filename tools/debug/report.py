@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from seac.hdl.isa import MINOR_CYCLE, WORDS_PER_LINE
-from seac.sim.hdl_machine import HdlMachine
+from seac.sim.engines.hdl.machine import HdlMachine
 from seac.sim.machine import Printed, Stop
 from seac.sim.words import format_word
 from seac.tools.debug.debugger import Debugger

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from seac.hdl.isa import MEMORY_WORDS, MINOR_CYCLE, PULSES_PER_SECOND, Order
 from seac.sim.errors import SeacError
-from seac.sim.files import read_text
 from seac.sim.words import format_word, to_float, to_int
 from seac.tools.asm import Assembly, Kind, format_order
 from seac.tools.asm.mistakes import Location
+from seac.tools.common.files import read_text
 
 _LARGEST_COUNT = 1 << 24  # a word below this is likelier a whole number than a fraction
 

@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from seac.sim.errors import SeacError, require_extra
-from seac.sim.files import check_output, whole_binary_file
 from seac.sim.image import Image
+from seac.tools.common.files import check_output, whole_binary_file
 from seac.tools.fpga.recipes import FAMILY_OPTIONS, TRUST_MEMORIES
 from seac.tools.fpga.usage import MACHINE_UNITS, MARK_REGISTERS, Usage, usage_by_unit
 from seac.tools.fpga.yowasp import run_tool, versions

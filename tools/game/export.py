@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from seac.sim.files import whole_file
-from seac.tools.figures import BLUE, GREY, RED, new_figure
+from seac.tools.common.figures import BLUE, GREY, RED, new_figure
+from seac.tools.common.files import whole_file
+from seac.tools.common.ranges import check_whole
 from seac.tools.game.describe import describe_players
 from seac.tools.game.game import Game
 from seac.tools.game.paper import paper_game
 from seac.tools.game.result import Result
 from seac.tools.game.settings import MAX_TRIALS
-from seac.tools.ranges import check_whole
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

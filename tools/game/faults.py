@@ -8,10 +8,10 @@ from seac.sim.errors import SeacError
 from seac.sim.machine import Machine, Stop
 from seac.sim.words import format_word, to_int
 from seac.tools.asm import FIRMWARE, Assembly, SourceLine
+from seac.tools.common.units import format_cycles
 from seac.tools.game.players import is_file
 from seac.tools.game.seats import ANIMAL, OPPONENT, SCOPES
 from seac.tools.game.settings import player_name
-from seac.tools.units import format_cycles
 
 if TYPE_CHECKING:
     from seac.tools.game.game import Game

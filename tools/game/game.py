@@ -10,7 +10,9 @@ from seac.sim.image import Image
 from seac.sim.machine import Machine
 from seac.sim.snapshot import Snapshot
 from seac.sim.words import from_int
-from seac.tools.asm import FIRMWARE, Assembly, Source, assemble
+from seac.tools.asm import Assembly, Source, assemble, firmware_file
+from seac.tools.common.parallel import check_seed, derive_seed, run_jobs
+from seac.tools.common.ranges import check_whole
 from seac.tools.game.faults import check_routine
 from seac.tools.game.outside import OutsidePlayer, PlayerFunction
 from seac.tools.game.players import is_file, learner_routine, opponent_routine
@@ -18,8 +20,6 @@ from seac.tools.game.referee import Referee, RunHook
 from seac.tools.game.result import Result, Score
 from seac.tools.game.seats import ANIMAL, OPPONENT, Seat, deal_seats, past_moves
 from seac.tools.game.settings import Settings
-from seac.tools.parallel import check_seed, derive_seed, run_jobs
-from seac.tools.ranges import check_whole
 
 MAX_GAMES = 10**9
 _TABLE_END = "animal.conditioning_end"
@@ -161,7 +161,7 @@ def _build(settings: Settings, optimize: bool, swap_memories: bool) -> Game:
         parameters |= {f"{scope}.{name}": value for name, value in routine.parameters.items()}
         includes |= routine.includes
     assembly = assemble(
-        FIRMWARE / "game.seac", parameters=parameters, includes=includes, optimize=optimize
+        firmware_file("game.seac"), parameters=parameters, includes=includes, optimize=optimize
     )
     for scope, routine in routines.items():
         if not routine.shipped:

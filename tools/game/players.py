@@ -7,11 +7,11 @@ from pathlib import Path
 
 from seac.hdl.isa import Unit
 from seac.sim.errors import SeacError
-from seac.tools.asm import FIRMWARE, Source
+from seac.tools.asm import Source, firmware_file
+from seac.tools.common.ranges import check_number, check_whole
 from seac.tools.game.debruijn import MAX_ORDER, debruijn_table
 from seac.tools.game.rules import PAST_MOVES, compile_rule
 from seac.tools.game.settings import Player, Settings
-from seac.tools.ranges import check_number, check_whole
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Routine:
 
 
 def _firmware(name: str, **parameters: float) -> Routine:
-    return Routine(FIRMWARE / f"{name}.seac", parameters)
+    return Routine(firmware_file(f"{name}.seac"), parameters)
 
 
 _EITHER_SEAT = {
@@ -63,10 +63,12 @@ def opponent_routine(settings: Settings) -> Routine:
             case "debruijn":
                 table = debruijn_table(check_whole(*_argument("debruijn", argument), 1, MAX_ORDER))
                 includes = {"sequence": Source("de Bruijn sequence", table)}
-                return Routine(FIRMWARE / "debruijn.seac", {}, includes)
+                return Routine(firmware_file("debruijn.seac"), {}, includes)
             case "rule":
                 includes = {"formula": Source("compiled rule", compile_rule(argument))}
-                return Routine(FIRMWARE / "rule.seac", {"percent_noise": settings.noise}, includes)
+                return Routine(
+                    firmware_file("rule.seac"), {"percent_noise": settings.noise}, includes
+                )
     choices = [*(f"{family}:{argument}" for family, argument in FAMILIES.items()), *OPPONENTS]
     return _named(player, "opponent", OPPONENTS, choices)
 

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 from seac.hdl.isa import Unit
 from seac.sim.machine import Machine, Stop
 from seac.sim.words import from_int, to_float, to_int
+from seac.tools.common.parallel import check_cancelled
 from seac.tools.game import faults
 from seac.tools.game.outside import LeaveGame, OutsidePlayer
 from seac.tools.game.result import RECORD_TRIALS, Ending, Result, Score
-from seac.tools.parallel import check_cancelled
 
 if TYPE_CHECKING:
     from seac.tools.game.game import Game

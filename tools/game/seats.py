@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from seac.tools.common.parallel import check_seed, derive_seed, generator_seed
 from seac.tools.game.rules import PAST_MOVES
-from seac.tools.parallel import check_seed, derive_seed, generator_seed
 
 ANIMAL, OPPONENT = SCOPES = ("animal", "opponent")
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from seac.sim.errors import SeacError
+from seac.tools.common.ranges import check_number, check_whole
 from seac.tools.game.outside import PlayerFunction
 from seac.tools.game.stimulus import Stimulus
-from seac.tools.ranges import check_number, check_whole
 
 Player = str | Path | PlayerFunction
 

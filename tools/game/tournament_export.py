@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from seac.sim.errors import SeacError
-from seac.sim.files import whole_file
-from seac.tools.figures import GREY, new_figure
+from seac.tools.common.figures import GREY, new_figure
+from seac.tools.common.files import whole_file
 from seac.tools.game.standing import Estimate, Standing
 from seac.tools.game.tournaments import SWEPT_ARGUMENTS, format_value
 

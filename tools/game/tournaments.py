@@ -12,10 +12,10 @@ import numpy as np
 
 from seac.sim.engines import Engine
 from seac.sim.errors import SeacError
+from seac.tools.common.parallel import run_jobs
 from seac.tools.game.game import Game, build_game, game_seeds, safe_workers
 from seac.tools.game.settings import DEFAULT_LEAD, Player, Settings, is_rule, player_name
 from seac.tools.game.standing import Outcome, Standing
-from seac.tools.parallel import run_jobs
 
 DEFAULT_GAMES = 50
 LONGEST_GAME = 100_000  # trials, unless told: two even players may never open a lead

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 from seac.hdl.isa import MINOR_CYCLE, Order
 from seac.hdl.steps import MEMORY_STEPS, Step
-from seac.sim.hdl_machine import HdlMachine
+from seac.sim.engines.hdl.machine import HdlMachine
 from seac.sim.machine import Printed, Stop
 from seac.sim.snapshot import Snapshot
 from seac.tools.debug import Debugger
 from seac.tools.debug.report import latest_printed
 
 _PAPER_LINES = 100
-_WANTING_A_WORD = {step.name for step in (*MEMORY_STEPS, Step.WRITE_TUBES)}  # type: ignore[attr-defined]
+_WANTING_A_WORD = {step.name for step in (*MEMORY_STEPS, Step.WRITE_TUBES)}
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from seac.sim.errors import SeacError
-from seac.sim.files import read_text
+from seac.tools.common.files import read_text
 
 SAMPLE = "101100011101000010111110010001101010011100000110"  # to show a net on
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from seac.tools.figures import BLUE, GOLD, GREY, INK, RED, new_figure
+from seac.tools.common.figures import BLUE, GOLD, GREY, INK, RED, new_figure
 from seac.tools.parity.bits import SAMPLE, parse_bits
 from seac.tools.parity.random_search import Run
 from seac.tools.parity.reader import activations

@@ -7,10 +7,16 @@ from typing import TypeVar
 from seac.sim.image import Image
 from seac.sim.machine import Machine, Stop
 from seac.sim.words import from_int
-from seac.tools.asm import FIRMWARE, Assembly, assemble
-from seac.tools.parallel import check_cancelled, check_seed, derive_seed, generator_seed, run_jobs
+from seac.tools.asm import Assembly, assemble, firmware_file
+from seac.tools.common.parallel import (
+    check_cancelled,
+    check_seed,
+    derive_seed,
+    generator_seed,
+    run_jobs,
+)
+from seac.tools.common.ranges import check_whole
 from seac.tools.parity.settings import MAX_COUNT, Contrast, Net, Task
-from seac.tools.ranges import check_whole
 
 Result = TypeVar("Result")
 
@@ -25,13 +31,13 @@ def search_program(net: Net, remember: bool = True) -> Assembly:
     }
     if not remember:
         parameters["remembered_states"] = 0
-    return assemble(FIRMWARE / "parity.seac", parameters=parameters)
+    return assemble(firmware_file("parity.seac"), parameters=parameters)
 
 
 @cache
 def contrast_program(learner: Contrast) -> Assembly:
     parameters = {"kirsch": int(learner is Contrast.KIRSCH)}
-    return assemble(FIRMWARE / "parity_contrast.seac", parameters=parameters)
+    return assemble(firmware_file("parity_contrast.seac"), parameters=parameters)
 
 
 def seeded_image(program: Assembly, task: Task, seed: int, settings: Mapping[str, int]) -> Image:

@@ -7,11 +7,11 @@ from functools import partial
 from seac.sim.engines import Engine, create_machine
 from seac.sim.image import Image
 from seac.sim.words import to_float, to_int
-from seac.tools.parallel import check_cancelled, check_seed
+from seac.tools.common.parallel import check_cancelled, check_seed
+from seac.tools.common.ranges import check_whole
 from seac.tools.parity.programs import over_seeds, run_to_halt, search_program, seeded_image
 from seac.tools.parity.settings import MAX_TRIALS, PAPER_TASK, Net, Task, choose
 from seac.tools.parity.weights import Weights
-from seac.tools.ranges import check_whole
 
 
 @dataclass(frozen=True)

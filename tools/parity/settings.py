@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple, TypeVar
 
 from seac.sim.errors import SeacError
-from seac.tools.ranges import check_whole
+from seac.tools.common.ranges import check_whole
 
 TOLERANCE = 0.1  # an output this near its target is right
 PAPER_TEST_ERROR = 0.001  # the paper's mean test errors were all below this

@@ -6,10 +6,10 @@ from functools import partial
 
 from seac.sim.engines import Engine, create_machine
 from seac.sim.words import to_int
-from seac.tools.parallel import check_seed
+from seac.tools.common.parallel import check_seed
+from seac.tools.common.ranges import check_whole
 from seac.tools.parity.programs import contrast_program, over_seeds, run_to_halt, seeded_image
 from seac.tools.parity.settings import MAX_COUNT, PAPER_TASK, PASSES, Contrast, Task, choose
-from seac.tools.ranges import check_whole
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from statistics import fmean, median, stdev
 
 from seac.hdl.isa import PULSES_PER_SECOND
+from seac.tools.common.units import format_cycles
 from seac.tools.parity.automata import MAX_STATES, Automaton
 from seac.tools.parity.bits import SAMPLE
 from seac.tools.parity.random_search import Run
@@ -11,7 +12,6 @@ from seac.tools.parity.reader import Answer, activations
 from seac.tools.parity.settings import PAPER_TEST_ERROR, TOLERANCE, Net, Task, count
 from seac.tools.parity.short_memory import ContrastRun
 from seac.tools.parity.weights import Weights
-from seac.tools.units import format_cycles
 
 Rows = list[list[str]]
 

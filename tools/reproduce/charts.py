@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from seac.hdl.isa import PULSES_PER_SECOND
-from seac.tools.figures import BLUE, GREY, RED, new_figure
+from seac.tools.common.figures import BLUE, GREY, RED, new_figure
 from seac.tools.reproduce.results import Chart, Finding, figure_text
 from seac.tools.reproduce.series import Series
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from seac.sim.errors import require_extra
-from seac.sim.files import check_output, write_text
-from seac.tools.figures import figure_svg
+from seac.tools.common.figures import figure_svg
+from seac.tools.common.files import check_output, write_text
 from seac.tools.reproduce.results import Chapter, Chart, Plan, figure_text
 
 _TEMPLATE = Path(__file__).with_name("report.html.jinja")

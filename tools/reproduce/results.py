@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from seac.sim.engines import Engine
 from seac.sim.errors import SeacError
-from seac.tools.ranges import check_whole
+from seac.tools.common.ranges import check_whole
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

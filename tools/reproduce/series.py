@@ -6,9 +6,9 @@ from statistics import fmean, median
 from typing import Any
 
 from seac.hdl.isa import PULSES_PER_SECOND
+from seac.tools.common.units import format_cycles
 from seac.tools.game import Result, Score, Settings, play_many
 from seac.tools.reproduce.results import Finding, Plan, Quotation, figure_text
-from seac.tools.units import format_cycles
 
 _SHOWN = 12
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from seac.hdl.isa import PULSES_PER_SECOND, Op
 from seac.tools.asm import Memory
+from seac.tools.common.units import format_cycles
 from seac.tools.reproduce.results import Table, figure_text
 from seac.tools.throughput import published
 from seac.tools.throughput.figures import ORDER_NAMES, STATISTICS, Throughput
 from seac.tools.throughput.programs import SOURCE_ORDER, GameTime, ProgramTime
-from seac.tools.units import format_cycles
 
 Part = Iterator[str | Table]
 

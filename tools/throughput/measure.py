@@ -10,10 +10,10 @@ from seac.hdl.isa import Op, Unit
 from seac.sim.engines import Engine, create_machine
 from seac.sim.errors import SeacError
 from seac.sim.snapshot import Snapshot
-from seac.tools.asm import FIRMWARE, Memory, assemble
+from seac.tools.asm import Memory, assemble, firmware_file
+from seac.tools.common.parallel import check_cancelled, run_jobs
 from seac.tools.game import build_game
 from seac.tools.game.paper import PAPER_GAMES
-from seac.tools.parallel import check_cancelled, run_jobs
 from seac.tools.profiling import Profile, profile_program
 from seac.tools.programs import Program, load_program
 from seac.tools.throughput.figures import Throughput
@@ -42,7 +42,7 @@ def measure_throughput(
     if engine not in (Engine.RTL, Engine.FAST):
         raise SeacError(f"these runs are too long for the engine {engine}: choose rtl or fast")
     engine = Engine(engine)
-    prime = FIRMWARE / "prime.seac"
+    prime = firmware_file("prime.seac")
     jobs: list[Callable[[], object]] = [
         partial(_profile, load_program(prime), engine),
         partial(_profile, load_program(prime, optimize=False), engine),

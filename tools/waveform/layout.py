@@ -9,7 +9,7 @@ from typing import Any
 from vcd.gtkw import GTKWColor, GTKWSave
 
 from seac.hdl.isa import MINOR_CYCLE
-from seac.sim.files import whole_file
+from seac.tools.common.files import whole_file
 from seac.tools.waveform.signals import Trace, width_of
 from seac.tools.waveform.vcd_file import TOP_SCOPE
 

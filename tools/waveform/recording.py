@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from seac.hdl.isa import MINOR_CYCLE
+from seac.sim.engines.hdl.machine import HdlMachine
 from seac.sim.errors import SeacError
-from seac.sim.files import check_output, whole_binary_file
-from seac.sim.hdl_machine import HdlMachine
 from seac.sim.machine import NO_LIMIT, Machine, Stop
-from seac.tools.trigger import Scout
+from seac.tools.common.files import check_output, whole_binary_file
 from seac.tools.waveform.layout import SUFFIX, write_layout
 from seac.tools.waveform.signals import Trace, choose_traces
+from seac.tools.waveform.trigger import Scout
 from seac.tools.waveform.vcd_file import VcdFile
 from seac.tools.waveform.window import Window
 

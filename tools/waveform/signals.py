@@ -22,10 +22,10 @@ from seac.hdl.isa import (
     Op,
 )
 from seac.hdl.steps import Step
-from seac.sim.clocking import Rows
+from seac.sim.engines.hdl.compiled import compiled_harness
+from seac.sim.engines.hdl.simulator import Rows
+from seac.sim.engines.hdl.state_table import named_signals
 from seac.sim.errors import SeacError
-from seac.sim.rtl import compiled_harness
-from seac.sim.state_table import named_signals
 from seac.sim.words import format_word
 
 BLANK = np.uint64(1 << 62)  # in a worked-out signal: there is nothing to show

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from vcd.writer import VCDWriter
 
 from seac.hdl.isa import MINOR_CYCLE
-from seac.sim.clocking import Rows
+from seac.sim.engines.hdl.simulator import Rows
 from seac.tools.waveform.signals import BLANK, Trace, width_of
 
 TOP_SCOPE = "seac"

@@ -4,8 +4,8 @@ from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING
 
 from seac.sim.errors import SeacError
-from seac.tools.addresses import find_address
-from seac.tools.trigger import Trigger, trial_trigger
+from seac.tools.asm.addresses import find_address
+from seac.tools.waveform.trigger import Trigger, trial_trigger
 
 if TYPE_CHECKING:
     from seac.tools.asm import Assembly

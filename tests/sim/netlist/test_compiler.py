@@ -4,7 +4,7 @@ import pytest
 from amaranth import Assert, ClockDomain, Instance, Module, Print, Signal
 from random_designs import RandomDesign
 
-from seac.sim.amaranth_engine import AmaranthSimulator
+from seac.sim.engines.hdl.amaranth import AmaranthSimulator
 from seac.sim.netlist.circuit import UnsupportedDesignError
 from seac.sim.netlist.simulator import CompiledDesign, CompiledSimulator, Hints
 

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from seac.sim.errors import SeacError
-from seac.tools.asm import FIRMWARE
+from seac.tools.asm import firmware_file
 from seac.tools.game import Settings, build_game, play
 
 
@@ -24,7 +24,7 @@ def routine(tmp_path):
     [("learner", "kirsch", "kirsch"), ("learner", "seer", "seer"), ("opponent", "echo:10", "echo")],
 )
 def test_a_copy_of_a_shipped_player_plays_the_same(tmp_path, seat, name, file):
-    copy = shutil.copy(FIRMWARE / f"{file}.seac", tmp_path)
+    copy = shutil.copy(firmware_file(f"{file}.seac"), tmp_path)
     ours, theirs = (
         play(Settings(**{seat: player}, trials=700), engine="fast", record=True)
         for player in (name, copy)

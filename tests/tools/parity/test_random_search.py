@@ -9,7 +9,7 @@ from seac.sim.engines import create_machine
 from seac.sim.errors import SeacError
 from seac.sim.machine import Stop
 from seac.sim.words import from_float, to_float
-from seac.tools.asm import FIRMWARE, assemble
+from seac.tools.asm import assemble, firmware_file
 from seac.tools.parity.programs import run_to_halt, search_program, seeded_image
 from seac.tools.parity.random_search import search, search_image, search_many
 from seac.tools.parity.settings import PAPER_TASK, Net, Task
@@ -91,7 +91,7 @@ def test_the_table_of_states_changes_only_the_time(net):
     printed, orders = [], []
     for states in (0, 3, 28):  # a table of 3 is for ever filling up
         program = assemble(
-            FIRMWARE / "parity.seac", parameters=parameters | {"remembered_states": states}
+            firmware_file("parity.seac"), parameters=parameters | {"remembered_states": states}
         )
         machine = create_machine(seeded_image(program, task, 2, {}), "fast")
         printed.append(run_to_halt(machine))

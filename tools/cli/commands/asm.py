@@ -5,9 +5,9 @@ from typing import Annotated
 import typer
 
 from seac.sim.errors import SeacError
-from seac.sim.files import check_output, write_text
 from seac.tools.cli.common import JsonOption, print_json
 from seac.tools.cli.source_options import OptimizeOption, SetOption, parameters_from
+from seac.tools.common.files import check_output, write_text
 from seac.tools.formats import format_image
 
 

@@ -6,12 +6,12 @@ import typer
 
 from seac.sim.engines import Engine
 from seac.sim.errors import SeacError, require_extra
-from seac.sim.files import read_text
 from seac.tools.cli.common import EngineOption, JsonOption, PortOption, TapeOption
 from seac.tools.cli.exit_codes import EXIT_MACHINE_STUCK
 from seac.tools.cli.game_options import GameOptions, with_game_options
 from seac.tools.cli.source_options import OptimizeOption, SetOption, parameters_from
 from seac.tools.cli.tube_options import TubesOption, tubes_from
+from seac.tools.common.files import read_text
 from seac.tools.formats import read_tape
 from seac.tools.programs import Program, load_program
 

@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from seac.sim.files import check_output, write_text
 from seac.tools.cli.common import JsonOption, ProgramArgument, print_json
+from seac.tools.common.files import check_output, write_text
 
 
 def disasm(

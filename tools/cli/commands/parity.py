@@ -53,7 +53,7 @@ def parity(
 ) -> None:
     """Learn parity by drawing a recurrent net's weights at random."""
     from seac.tools.cli.parity_output import Call, show_contrast, show_search
-    from seac.tools.figures import check_plot
+    from seac.tools.common.figures import check_plot
     from seac.tools.parity.bits import parse_bits, read_bits
     from seac.tools.parity.settings import Contrast, Net, Task, choose
 

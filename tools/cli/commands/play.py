@@ -57,7 +57,7 @@ def play(
     started = time.perf_counter()
     from seac.tools.cli.game_output import print_game, print_games
     from seac.tools.cli.game_terminal import play_at_terminal
-    from seac.tools.figures import save_figure
+    from seac.tools.common.figures import save_figure
     from seac.tools.game import GameInterrupted, build_game, export
     from seac.tools.game.game import game_seeds
 

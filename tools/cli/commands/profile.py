@@ -6,7 +6,6 @@ import typer
 
 from seac.sim.engines import Engine
 from seac.sim.errors import SeacError
-from seac.sim.files import check_output, write_text
 from seac.tools.cli.common import (
     EngineOption,
     JsonOption,
@@ -20,9 +19,10 @@ from seac.tools.cli.exit_codes import EXIT_INTERRUPTED, EXIT_MACHINE_STUCK
 from seac.tools.cli.game_options import GameOptions, with_game_options
 from seac.tools.cli.machine_progress import machine_progress
 from seac.tools.cli.source_options import OptimizeOption, SetOption, parameters_from
+from seac.tools.common.files import check_output, write_text
+from seac.tools.common.units import format_cycles
 from seac.tools.formats import read_tape
 from seac.tools.programs import load_program
-from seac.tools.units import format_cycles
 
 if TYPE_CHECKING:
     from seac.tools.profiling import Profile, Time

@@ -9,7 +9,6 @@ import typer
 
 from seac.sim.engines import Engine, create_machine
 from seac.sim.errors import SeacError
-from seac.sim.files import check_output
 from seac.tools.cli.common import (
     EngineOption,
     JsonOption,
@@ -25,6 +24,7 @@ from seac.tools.cli.run_report import JsonReport, TextReport
 from seac.tools.cli.source_options import OptimizeOption, SetOption, parameters_from
 from seac.tools.cli.tube_options import TubesOption, tubes_from
 from seac.tools.cli.waveform_options import WaveformOptions, with_waveform_options
+from seac.tools.common.files import check_output
 from seac.tools.formats import read_tape
 from seac.tools.programs import load_program
 

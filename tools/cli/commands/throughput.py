@@ -6,9 +6,9 @@ import typer
 
 from seac.sim.engines import Engine
 from seac.sim.errors import SeacError
-from seac.sim.files import check_output
 from seac.tools.cli.common import JsonOption, TapeOption, print_json, print_table, progress_bar
 from seac.tools.cli.exit_codes import EXIT_MACHINE_STUCK
+from seac.tools.common.files import check_output
 from seac.tools.formats import read_tape
 from seac.tools.programs import load_program
 

@@ -58,7 +58,7 @@ def tournament(
     It gives win rates with intervals. Without --lead or --trials, a game ends at a lead of 250 or
     after 100,000 trials.
     """
-    from seac.tools.figures import save_figure
+    from seac.tools.common.figures import save_figure
     from seac.tools.game.players import is_file
     from seac.tools.game.tournament_export import plot_tournament, write_tournament_csv
     from seac.tools.game.tournaments import tournament as play_tournament

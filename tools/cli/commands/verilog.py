@@ -3,8 +3,8 @@ from typing import Annotated
 
 import typer
 
-from seac.sim.files import check_output, write_text
 from seac.tools.cli.common import JsonOption, print_json
+from seac.tools.common.files import check_output, write_text
 from seac.tools.programs import load_image
 
 

@@ -2,11 +2,11 @@
 
 from statistics import median
 
+from seac.tools.common.units import format_cycles
 from seac.tools.game import Settings
 from seac.tools.reproduce.charts import histogram
 from seac.tools.reproduce.results import Chapter, Plan
 from seac.tools.reproduce.series import play_series, verdict
-from seac.tools.units import format_cycles
 
 SHANNON_PERCENT = 55
 TRIALS = 2_000  # our convention: the accounts give no length

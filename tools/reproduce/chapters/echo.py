@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from seac.tools.figures import BLUE, GOLD, INK, new_figure
+from seac.tools.common.figures import BLUE, GOLD, INK, new_figure
 from seac.tools.game import Result
 from seac.tools.game.paper import ECHO
 from seac.tools.reproduce.charts import histogram, lead_chart

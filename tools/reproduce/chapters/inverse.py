@@ -7,7 +7,7 @@ import numpy as np
 
 from seac.sim.engines import create_machine
 from seac.sim.words import to_float
-from seac.tools.figures import BLUE, GOLD, GREY, RED, new_figure
+from seac.tools.common.figures import BLUE, GOLD, GREY, RED, new_figure
 from seac.tools.game import Result, Settings, Turn, build_game
 from seac.tools.game.paper import INVERSE_10, INVERSE_25
 from seac.tools.reproduce.charts import histogram, lead_chart

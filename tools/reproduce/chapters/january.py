@@ -2,11 +2,11 @@
 
 from statistics import NormalDist
 
+from seac.tools.common.units import format_cycles
 from seac.tools.game import Settings
 from seac.tools.reproduce.charts import histogram, lead_chart
 from seac.tools.reproduce.results import Chapter, Plan
 from seac.tools.reproduce.series import kirsch, play_series, share, verdict
-from seac.tools.units import format_cycles
 
 TRIALS = 10_000
 DIFFERENCE = 186

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from seac.tools.parallel import derive_seed
+from seac.tools.common.parallel import derive_seed
 from seac.tools.parity import wording
 from seac.tools.parity.automata import automaton
 from seac.tools.parity.plots import plot_activations, plot_reach, plot_trials

@@ -3,12 +3,12 @@
 from dataclasses import replace
 from statistics import median
 
+from seac.tools.common.units import format_cycles
 from seac.tools.formula.strategy import find_formula
 from seac.tools.game import Settings
 from seac.tools.game.paper import PAPER_GAMES
 from seac.tools.reproduce.results import Chapter, Plan, Table
 from seac.tools.reproduce.series import Series, kirsch, play_series
-from seac.tools.units import format_cycles
 
 _NOISE = 30
 _RULES = ("~a1", "a1 ^ o2", "(a1 & o3) | ~o2", "a1 ^ a5")

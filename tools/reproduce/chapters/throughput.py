@@ -4,7 +4,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from seac.hdl.isa import PULSES_PER_SECOND
-from seac.tools.figures import BLUE, GOLD, GREEN, GREY, INK, RED, new_figure
+from seac.tools.common.figures import BLUE, GOLD, GREEN, GREY, INK, RED, new_figure
 from seac.tools.reproduce.results import Chapter, Chart, Plan
 from seac.tools.throughput import Throughput, account, measure_throughput, published
 from seac.tools.throughput.figures import ORDER_NAMES

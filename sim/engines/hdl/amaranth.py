@@ -10,9 +10,9 @@ from numpy.typing import ArrayLike
 
 from seac.hdl.computer import Computer
 from seac.hdl.isa import MINOR_CYCLE
-from seac.sim.clocking import Rows
-from seac.sim.harness import Harness
-from seac.sim.hdl_machine import HdlMachine
+from seac.sim.engines.hdl.harness import Harness
+from seac.sim.engines.hdl.machine import HdlMachine
+from seac.sim.engines.hdl.simulator import Rows
 
 SLICE_CLOCKS = MINOR_CYCLE * 40
 

@@ -15,7 +15,7 @@ from seac.hdl.isa import (
     WORDS_PER_LINE,
 )
 from seac.hdl.mercury import row_at, rows_of
-from seac.sim.clocking import EVERY_ROW, Simulator
+from seac.sim.engines.hdl.simulator import EVERY_ROW, Simulator
 
 _BITS = np.arange(WORD_BITS, dtype=np.uint64)
 _LINES = np.arange(MERCURY_LINES, dtype=np.uint64)

@@ -8,9 +8,6 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from seac.sim.errors import SeacError
-from seac.sim.files import whole_binary_file
-
 MAX_ENTRIES_OF_A_KIND = 200
 _SEAL_BYTES = hashlib.sha256().digest_size
 
@@ -35,7 +32,7 @@ def cached(kind: str, key: bytes, build: Callable[[], bytes]) -> bytes:
     payload = fetch(kind, key)
     if payload is None:
         payload = build()
-        with suppress(OSError, SeacError):
+        with suppress(OSError):
             _store(_entry_path(kind, key), payload)
     return payload
 
@@ -51,8 +48,8 @@ def _seal(path: Path, payload: bytes) -> bytes:
 
 def _store(path: Path, payload: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    with whole_binary_file(path) as file:
-        file.write(_seal(path, payload) + payload)
+    # An entry cut short, or written by two processes at once, fails its seal and is built again.
+    path.write_bytes(_seal(path, payload) + payload)
     by_age = sorted(path.parent.glob("*.entry"), key=lambda entry: entry.stat().st_mtime)
     for entry in by_age[:-MAX_ENTRIES_OF_A_KIND]:
         entry.unlink()

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from vectors import FOLDER
 
-from seac.sim import cache
+from seac.sim.netlist import cache
 
 
 @pytest.fixture(autouse=True)

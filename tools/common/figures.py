@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from seac.sim.errors import SeacError, require_extra
-from seac.sim.files import check_output, whole_binary_file
+from seac.tools.common.files import check_output, whole_binary_file
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

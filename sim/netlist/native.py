@@ -13,7 +13,7 @@ from typing import Any
 import llvmlite
 import llvmlite.binding as llvm
 
-from seac.sim.cache import cached
+from seac.sim.netlist.cache import cached
 
 ENTRY = "entry"
 _building = threading.Lock()

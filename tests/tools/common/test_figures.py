@@ -1,7 +1,7 @@
 import pytest
 
 from seac.sim.errors import SeacError
-from seac.tools.figures import figure_svg, new_figure, save_figure
+from seac.tools.common.figures import figure_svg, new_figure, save_figure
 
 
 def drawn():

@@ -11,7 +11,7 @@ from seac.hdl.computer import Computer
 from seac.hdl.isa import ADDRESS_BITS, MEMORY_WORDS, WORD_BITS
 from seac.hdl.layouts import PRINTED
 from seac.hdl.steps import Step
-from seac.sim.fast_layout import BREAK, WATCH
+from seac.sim.machine import BREAK, WATCH
 
 BUFFER_WORDS = 1024  # of tape, of output and of log
 COUNTER_BITS = 64
@@ -100,7 +100,7 @@ class Harness(Elaboratable):
         ]
         with m.If(action == Step.FETCH):
             m.d.sync += [self.stored.eq(0), self.marks_met.eq(0)]
-        with m.If(action.as_value().matches(Step.WRITE, Step.WRITE_IN) & time.word_time):
+        with m.If(action.matches(Step.WRITE, Step.WRITE_IN) & time.word_time):
             bit = Mux(computer.writing, computer.write_bus, computer.read_bus)
             m.d.sync += self.stored.eq(Cat(self.stored[1:], bit))
             with m.If(time.sign_time & self.observing):

@@ -5,8 +5,8 @@ import time
 import pytest
 
 from seac.sim.errors import SeacError
+from seac.tools.common.parallel import check_cancelled, derive_seed, generator_seed, run_jobs
 from seac.tools.game import tournament
-from seac.tools.parallel import check_cancelled, derive_seed, generator_seed, run_jobs
 
 
 def test_derived_seeds_never_change():

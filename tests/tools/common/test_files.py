@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from seac.sim.errors import SeacError
-from seac.sim.files import check_output, read_text, whole_file, write_text
+from seac.tools.common.files import check_output, read_text, whole_file, write_text
 
 
 @pytest.mark.parametrize("error", [KeyboardInterrupt(), OSError(28, "No space left on device")])

@@ -19,7 +19,7 @@ from seac.hdl.isa import (
     WORDS_PER_LINE,
     Op,
 )
-from seac.sim import fast_layout as at
+from seac.sim.engines.fast import layout as at
 
 Pointer = Any
 Function = TypeVar("Function", bound=Callable[..., Any])

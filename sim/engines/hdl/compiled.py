@@ -7,8 +7,8 @@ from seac.hdl.computer import Computer
 from seac.hdl.isa import COMPARE_OPS, LONG_OPS, MINOR_CYCLE, TRANSFER_OPS, Op
 from seac.hdl.steps import MEMORY_STEPS, Status, Step
 from seac.hdl.tube_model import TubeModel
-from seac.sim.harness import Harness
-from seac.sim.hdl_machine import HdlMachine
+from seac.sim.engines.hdl.harness import Harness
+from seac.sim.engines.hdl.machine import HdlMachine
 from seac.sim.netlist.simulator import CompiledDesign, CompiledSimulator, Hints, Setting
 
 _building = threading.Lock()

@@ -11,14 +11,14 @@ import numpy as np
 
 from seac.hdl.isa import MINOR_CYCLE
 from seac.hdl.steps import Status, Step
-from seac.sim.clocking import EVERY_ROW, Rows, Simulator, set_all
-from seac.sim.fast_layout import WATCH
-from seac.sim.harness import BUFFER_WORDS, Harness
-from seac.sim.hdl_memory import HdlMemory
-from seac.sim.hdl_registers import HdlRegisters
-from seac.sim.machine import ORDER_RECORD, Machine, Request, Stop
+from seac.sim.engines.hdl.harness import BUFFER_WORDS, Harness
+from seac.sim.engines.hdl.memory import HdlMemory
+from seac.sim.engines.hdl.registers import HdlRegisters
+from seac.sim.engines.hdl.simulator import EVERY_ROW, Rows, Simulator, set_all
+from seac.sim.engines.hdl.state_table import named_signals
+from seac.sim.machine import ORDER_RECORD, WATCH, Machine, Request, Stop
+from seac.sim.observer import OrderLog, Slice
 from seac.sim.snapshot import Reading, Snapshot
-from seac.sim.state_table import named_signals
 
 SampleSink = Callable[[int, Rows], None]
 LONGEST_SLICE = MINOR_CYCLE << 20
@@ -142,11 +142,11 @@ class HdlMachine(Machine):
         )
         self._simulator.run(MINOR_CYCLE)
 
-    def _warm_up(self) -> None:
+    def _warm_up(self, request: Request) -> None:
         clocks = min(self._simulator.warm_up(), LONGEST_SLICE)
         self._slice_clocks = clocks - clocks % MINOR_CYCLE
 
-    def _run_slice(self, request: Request) -> Stop | None:
+    def _run_slice(self, request: Request) -> Slice:
         simulator, cycles, orders = self._simulator, self.cycles, self.orders
         self._prepare(request)
         if not simulator.get(self._live):
@@ -157,10 +157,10 @@ class HdlMachine(Machine):
             samples = simulator.record(self._recording[0], min(clocks, RECORDED_SLICE))
         elif simulator.get(self._live):
             simulator.run(clocks)
-        self._collect(request)
+        log = self._collect()
         if self._recording and samples is not None:
             self._recording[1](cycles, samples)
-        return self._stop(finished_an_order=self.orders > orders)
+        return Slice(self._stop(finished_an_order=self.orders > orders), log)
 
     def _prepare(self, request: Request) -> None:
         simulator, harness = self._simulator, self._harness
@@ -180,16 +180,15 @@ class HdlMachine(Machine):
             (harness.logged, 0),
         )
 
-    def _collect(self, request: Request) -> None:
+    def _collect(self) -> OrderLog:
         get, read_rows, harness = self._simulator.get, self._simulator.read_rows, self._harness
         paper = read_rows(harness.paper, slice(get(harness.printed)))
         self._exchange(get(harness.tape_read), paper)
-        if request.log and (logged := get(harness.logged)):
-            records = np.empty(logged, ORDER_RECORD)
-            for name, column in harness.log.items():
-                records[name] = read_rows(column, slice(logged))
-            records["cycles"] *= MINOR_CYCLE
-            request.log(records)
+        records = np.empty(get(harness.logged), ORDER_RECORD)
+        for name, column in harness.log.items():
+            records[name] = read_rows(column, slice(len(records)))
+        records["cycles"] *= MINOR_CYCLE
+        return records
 
     def _stop(self, finished_an_order: bool) -> Stop | None:
         get, harness = self._simulator.get, self._harness

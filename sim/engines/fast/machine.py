@@ -6,20 +6,21 @@ from itertools import islice
 import numpy as np
 
 from seac.hdl.isa import MEMORY_WORDS, MINOR_CYCLE
-from seac.sim import fast_layout as at
+from seac.sim.engines.fast import layout as at
 from seac.sim.errors import SeacError
 from seac.sim.machine import ORDER_RECORD, Machine, Request, Stop
-from seac.sim.native import numba_kernel
+from seac.sim.netlist.native import numba_kernel
+from seac.sim.observer import Slice
 from seac.sim.snapshot import Reading, Snapshot
 
 SLICE_ORDERS = 1 << 22
-KERNEL_IMPORTS = ("seac.hdl.isa", "seac.sim.fast_layout", "seac.sim.fast_orders")
+KERNEL_IMPORTS = ("seac.hdl.isa", "seac.sim.engines.fast.layout", "seac.sim.engines.fast.orders")
 
 
 class FastMachine(Machine):
     def __init__(self) -> None:
         super().__init__()
-        self._kernel = numba_kernel("seac.sim.fast_kernel", 6, depends_on=KERNEL_IMPORTS)
+        self._kernel = numba_kernel("seac.sim.engines.fast.kernel", 6, depends_on=KERNEL_IMPORTS)
         self._state = np.zeros(at.REGISTER_COUNT, np.int64)
         core = np.zeros(at.CORE_SIZE, np.int64)
         self._memory = core[:MEMORY_WORDS]
@@ -78,7 +79,7 @@ class FastMachine(Machine):
         registers[at.MINOR_CYCLES], registers[at.ORDERS] = state.cycles // MINOR_CYCLE, state.orders
         registers[[at.READING_ORDER, at.WORDS_READ]] = state.reading or (at.NOT_READING, 0)
 
-    def _run_slice(self, request: Request) -> Stop | None:
+    def _run_slice(self, request: Request) -> Slice:
         state = self._state
         observing = request.observing
         if observing:
@@ -94,9 +95,9 @@ class FastMachine(Machine):
         outcome = at.Exit(self._kernel(*self._pointers))
 
         self._exchange(int(state[at.TAPE_READ]), self._printer[: state[at.PRINTED]])
-        if request.log and state[at.LOGGED]:
-            request.log(self._log[: state[at.LOGGED]].copy())
+        log = self._log[: state[at.LOGGED]].copy()
         if outcome == at.Exit.INPUT and self._tape:
             # Only the buffer ran out. A limit passed meanwhile must wait for the order's end.
-            return self._run_slice(request) if self.cycles >= request.max_cycles else None
-        return None if outcome == at.Exit.PAUSE else Stop[outcome.name]
+            rest = self._run_slice(request) if self.cycles >= request.max_cycles else Slice(None)
+            return Slice(rest.stop, np.concatenate([log, rest.log]))
+        return Slice(None if outcome == at.Exit.PAUSE else Stop[outcome.name], log)

@@ -7,9 +7,9 @@ from numba import cfunc, int64, types
 
 from seac.hdl import isa
 from seac.hdl.isa import MEMORY_WORDS, WORD_BITS, Op
-from seac.sim import fast_layout as at
-from seac.sim.fast_layout import Exit
-from seac.sim.fast_orders import (
+from seac.sim.engines.fast import layout as at
+from seac.sim.engines.fast.layout import Exit
+from seac.sim.engines.fast.orders import (
     ALPHA,
     BETA,
     DELTA,
@@ -25,6 +25,7 @@ from seac.sim.fast_orders import (
     is_calculation,
     is_compare,
 )
+from seac.sim.machine import BREAK, WATCH
 
 UNIT_TIME = tuple(isa.UNIT_TIME[unit] for unit in isa.Unit)
 
@@ -64,11 +65,11 @@ def observe(
         stores = 0
     elif op == Op.IN.value and not field(order, BETA) & 1:
         stores = isa.BLOCK_WORDS
-    met: int = marks[state[at.NEXT]] & at.BREAK
+    met: int = marks[state[at.NEXT]] & BREAK
     stored = 0
     for index in range(stores):
         address = field(order, GAMMA) + index & MEMORY_WORDS - 1
-        met |= marks[address] & at.WATCH
+        met |= marks[address] & WATCH
         stored = memory[address]
     row = state[at.LOGGED] * at.LOG_COLUMNS
     log[row], log[row + 1], log[row + 2] = here, order, stored
@@ -116,7 +117,7 @@ def _run(
         if state[at.OBSERVING] and outcome <= Exit.HALT.value:
             met = observe(order, here, state, memory, marks, log)
             if met and outcome == Exit.PAUSE.value:
-                outcome = Exit.WATCHPOINT.value if met & at.WATCH else Exit.BREAKPOINT.value
+                outcome = Exit.WATCHPOINT.value if met & WATCH else Exit.BREAKPOINT.value
         if (
             outcome != Exit.PAUSE.value
             or state[at.ORDERS] == state[at.ORDER_LIMIT]

@@ -12,7 +12,7 @@ from typing import Any, Protocol, TypeVar
 
 from seac.hdl.isa import FRACTION_BITS
 from seac.sim.errors import SeacError, require_extra
-from seac.tools.ranges import check_whole
+from seac.tools.common.ranges import check_whole
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")

@@ -34,10 +34,6 @@ BUFFER_WORDS = 4096  # of tape, and of output
 LOG_RECORDS = 1 << 16
 LOG_COLUMNS = 5
 
-# Marks on an address.
-BREAK = 1
-WATCH = 2
-
 
 class Exit(IntEnum):
     PAUSE = 0  # a limit, or a full buffer

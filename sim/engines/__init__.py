@@ -3,6 +3,7 @@
 from enum import StrEnum
 from typing import TYPE_CHECKING
 
+from seac.hdl.isa import Model
 from seac.hdl.tube_model import TubeModel
 from seac.sim.errors import SeacError
 from seac.sim.image import Image
@@ -25,23 +26,24 @@ def create_machine(
     *,
     port: str | None = None,
     tubes: TubeModel | None = None,
+    model: Model | str | None = None,
 ) -> "Machine":
     """A machine with `program` loaded, or a cleared one.
 
-    `port` is a board's serial device. `tubes` makes the Williams tubes fallible; without it, a
-    snapshot keeps the tubes that it was saved with.
+    `port` is a board's serial device, and `tubes` makes the Williams tubes fallible. Without
+    `tubes` or `model`, a snapshot keeps those that it was saved with.
     """
     if engine not in tuple(Engine):
         raise SeacError(f"there is no engine {engine!r}: choose from {', '.join(Engine)}")
     if (engine == Engine.BOARD) != (port is not None):
         raise SeacError("--engine board and --port DEVICE go together")
-    if tubes is None and isinstance(program, Snapshot):
-        tubes = program.tubes
+    if isinstance(program, Snapshot):
+        tubes, model = tubes or program.tubes, model or program.model
     if tubes and engine in (Engine.FAST, Engine.BOARD):
         why = "has no slots and no sweep" if engine == Engine.FAST else "is built with perfect ones"
         raise SeacError(f"fallible tubes need --engine rtl or amaranth: the {engine} engine {why}")
     machine = _build(Engine(engine), port, tubes)
-    machine.tubes = tubes
+    machine.tubes, machine.model = tubes, Model.cast(model)
     try:
         machine.load(Image(0, {}) if program is None else program)
     except BaseException:
@@ -56,14 +58,14 @@ def _build(engine: Engine, port: str | None, tubes: TubeModel | None) -> "Machin
 
         return BoardMachine(port)
     if engine == Engine.FAST:
-        from seac.sim.fast import FastMachine
+        from seac.sim.engines.fast.machine import FastMachine
 
         return FastMachine()
     if engine == Engine.RTL:
-        from seac.sim.rtl import compiled_harness
+        from seac.sim.engines.hdl.compiled import compiled_harness
 
         return compiled_harness(tubes is not None).create_machine()
     from seac.hdl.computer import Computer
-    from seac.sim.amaranth_engine import amaranth_machine
+    from seac.sim.engines.hdl.amaranth import amaranth_machine
 
     return amaranth_machine(Computer(tubes=tubes))

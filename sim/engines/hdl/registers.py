@@ -4,14 +4,16 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from amaranth import Value
-from amaranth.lib.enum import EnumView
 
 from seac.hdl.computer import Computer
 from seac.hdl.fallible_tubes import FallibleWilliams
-from seac.sim.clocking import EVERY_ROW, Simulator, set_all
+from seac.hdl.steps import Status, Step
+from seac.sim.engines.hdl.simulator import EVERY_ROW, Simulator, set_all
+from seac.sim.engines.hdl.state_table import named_registers, tube_memories, tube_registers
 from seac.sim.errors import SeacError
 from seac.sim.snapshot import Snapshot
-from seac.sim.state_table import named_registers, tube_memories, tube_registers
+
+_ENUMS: dict[str, Any] = {"step": Step, "action": Step, "coming_step": Step, "stop_cause": Status}
 
 
 class HdlRegisters:
@@ -24,7 +26,7 @@ class HdlRegisters:
         values: dict[str, int | str] = {}
         for name, signal in self._table.items():
             value = self._simulator.get(signal)
-            values[name] = signal.shape()(value).name if isinstance(signal, EnumView) else value
+            values[name] = _ENUMS[name](value).name if name in _ENUMS else value
         return values
 
     def read_wear(self) -> dict[str, Sequence[int]] | None:
@@ -54,10 +56,7 @@ class HdlRegisters:
     def _between_orders(self, state: Snapshot) -> dict[str, int | str]:
         order, words = state.reading or (0, 0)
         step = "DEVICE" if state.reading else "FETCH" if state.cycles else "START"
-        cleared = {
-            name: signal.shape()(0).name if isinstance(signal, EnumView) else 0
-            for name, signal in self._table.items()
-        }
+        cleared = {name: _ENUMS[name](0).name if name in _ENUMS else 0 for name in self._table}
         return cleared | {"first_slot": 1, "order": order, "words_moved": words, "step": step}
 
     def _write_wear(
@@ -82,9 +81,9 @@ def _check_names(saved: Mapping[str, object], wanted: Mapping[str, object]) -> N
 
 
 def _encode(name: str, signal: Any, value: int | str) -> int:
-    if isinstance(signal, EnumView):
-        if value in signal.shape().__members__:
-            return int(signal.shape()[value].value)
+    if name in _ENUMS:
+        if value in _ENUMS[name].__members__:
+            return int(_ENUMS[name][value].value)
     elif isinstance(value, int) and 0 <= value < 1 << len(Value.cast(signal)):
         return value
     raise SeacError(f"the register {name} cannot hold the saved value {value!r}")

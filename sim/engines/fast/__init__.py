@@ -1,0 +1,1 @@
+"""The `fast` engine: the machine a word at a time."""

@@ -1,0 +1,1 @@
+"""What every tool needs: files, ranges, units, plots and parallel jobs."""
