@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from seac.hdl.isa import MEMORY_WORDS
+from seac.hdl.isa import MEMORY_WORDS, Unit
 from seac.sim.errors import SeacError
 from seac.sim.image import Image
+from seac.sim.paper import TYPEWRITERS
 from seac.sim.words import format_word, parse_word
 from seac.tools.common.files import read_text
 
@@ -31,6 +32,12 @@ class _Line(NamedTuple):
         except SeacError as error:
             raise self.error(field, error) from None
 
+    def typewriter(self, field: int) -> Unit:
+        unit = Unit.__members__.get(self.fields[field].upper())
+        if unit is None or unit not in TYPEWRITERS:
+            raise self.error(field, "a text unit is the teletype or the flexowriter")
+        return unit
+
     def address(self, field: int) -> int:
         text = self.fields[field]
         if not re.fullmatch(r"[0-9]{1,12}", text) or int(text) >= MEMORY_WORDS:
@@ -49,6 +56,7 @@ def read_image(path: Path | str) -> Image:
     path = Path(path)
     words: dict[int, int] = {}
     start = 0
+    text_units: set[Unit] = set()
     given_on: dict[int | str, int] = {}
     for line in _lines(path, read_text(path, MAX_IMAGE_CHARACTERS)):
         if len(line.fields) != 2 or line.fields[0][0] == "." or line.fields[0][-1] == ":":
@@ -57,6 +65,9 @@ def read_image(path: Path | str) -> Image:
                 "expected 'ADDRESS WORD' or 'start ADDRESS'; "
                 "if this is assembly source, its name must end in .seac",
             )
+        if line.fields[0].lower() == "textunit":
+            text_units.add(line.typewriter(1))
+            continue
         key: int | str
         if line.fields[0].lower() == "start":
             key, start = "start", line.address(1)
@@ -70,12 +81,13 @@ def read_image(path: Path | str) -> Image:
     if "start" not in given_on:
         cause = "has no 'start ADDRESS' line" if words else "is empty"
         raise SeacError(f"{path}:1:1: the image {cause}")
-    return Image(start, words)
+    return Image(start, words, frozenset(text_units))
 
 
 def format_image(image: Image) -> str:
     listed = (f"{at} {format_word(word)}\n" for at, word in sorted(image.words.items()) if word)
-    return f"start {image.start}\n" + "".join(listed)
+    units = (f"textunit {unit.name.lower()}\n" for unit in sorted(image.text_units))
+    return "".join([f"start {image.start}\n", *units, *listed])
 
 
 def read_tape(path: Path | str) -> list[int]:

@@ -49,8 +49,7 @@ def assemble(
     mistakes = Mistakes()
     library = Library(includes or {}, mistakes)
     expander = Expander(library, given, mistakes)
-    expander.expand_file(source, expander.root)
-    expander.emitter.finish()
+    expander.expand_program(source)
     values = _check_names(expander, mistakes)
     program = expander.program
     bases = source_order(program, mistakes)
@@ -64,8 +63,9 @@ def assemble(
     note = place(program, bases, recorded) if optimize else ""
     check_ranges(program, bases, mistakes)  # a sum of addresses may fit in only some layouts
     cells = {bases[cell.block] + cell.offset: cell for cell in program.cells()}
+    words = {at: cells[at].word(bases) for at in sorted(cells)}
     return Assembly(
-        Image(settle(program.start, bases), {at: cells[at].word(bases) for at in sorted(cells)}),
+        Image(settle(program.start, bases), words, frozenset(program.text_units)),
         {name: settle(at, bases) for name, at in values.items() if isinstance(at, Address)},
         {name: value for name, value in values.items() if not isinstance(value, Address)},
         {at: cell.source for at, cell in cells.items()},
@@ -143,12 +143,14 @@ def _check_names(expander: Expander, mistakes: Mistakes) -> dict[str, Value]:
                 raise site.mistake(condition.column, message)
     for constant in expander.constants:
         with mistakes, suppress(LiteralOutOfPlace):
-            evaluator.bound(constant)
+            if not evaluator.is_text(constant):
+                evaluator.bound(constant)
     values = {}
     for scope in expander.root.named_scopes():
         for name, binding in scope.names.items():
             with mistakes, suppress(LiteralOutOfPlace):
-                values[scope.qualify(name)] = evaluator.bound(binding)
+                if not evaluator.is_text(binding):
+                    values[scope.qualify(name)] = evaluator.bound(binding)
     return values
 
 

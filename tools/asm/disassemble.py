@@ -42,6 +42,7 @@ def disassemble(image: Image) -> str:
         listed.update(order[3:5] if order.op in TRANSFER_OPS else order[1:5])
     names = {address: f"{'o' if address in orders else 'w'}{address}" for address in listed}
     lines = [f"        .start  {names[image.start]}"]
+    lines += [f"        .textunit {unit.name.lower()}" for unit in sorted(image.text_units)]
     for address in sorted(listed):
         if address - 1 not in listed:
             lines.append(f"        .table  at={address}")

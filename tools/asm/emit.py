@@ -37,6 +37,7 @@ class Emitter:
         self._mistakes = mistakes
         self._drafts: list[_Draft] = []
         self._waiting: list[Binding] = []
+        self._previous: _Draft | None = None  # from which control runs on to the next word
 
     def name_next_word(self, label: Binding) -> None:
         self._waiting.append(label)
@@ -67,9 +68,13 @@ class Emitter:
             self._name_the_end()
         self.table = None
 
+    def end_section(self) -> None:
+        """Control does not run on from the main program, or a routine, into what comes next."""
+        self._name_the_end()
+        self._previous = None
+
     def finish(self) -> None:
         """Work out every word, now that all names are defined."""
-        self._name_the_end()
         self._evaluator.finish_definitions()
         for draft in self._drafts:
             self._evaluator.user = draft.cell
@@ -89,8 +94,9 @@ class Emitter:
             raise self._mistakes.fatal(too_full(self._program))
         self._bind(cell.address)
         self._follow(cell)
-        self._drafts.append(_Draft(cell, site))
-        return self._drafts[-1]
+        self._previous = _Draft(cell, site)
+        self._drafts.append(self._previous)
+        return self._previous
 
     def _bind(self, value: Whole) -> None:
         for label in self._waiting:
@@ -102,8 +108,8 @@ class Emitter:
         self._bind(0 if last is None else Address.of(last.block, last.offset + 1))
 
     def _follow(self, successor: Cell | tuple[Node, Site]) -> None:
-        if self._drafts and self._drafts[-1].successor is None:
-            self._drafts[-1].successor = successor
+        if self._previous is not None and self._previous.successor is None:
+            self._previous.successor = successor
 
     def _fill_order(self, draft: _Draft, statement: Statement) -> None:
         site, successor, operands = draft.site, draft.successor, statement.arguments

@@ -11,6 +11,7 @@ from seac.tools.asm.mistakes import Mistake, Mistakes, quoted, suggestion
 from seac.tools.asm.program import Block, Cell, Kind, Memory, OpenOrder, Program
 from seac.tools.asm.scopes import MEMORIES, UNITS, Binding, Site
 from seac.tools.asm.syntax import Apply, Keyword, Name, Node, Number, Text
+from seac.tools.asm.text import text_value, text_values
 from seac.tools.asm.values import (
     MINUS_ZERO,
     Address,
@@ -97,7 +98,7 @@ class Evaluator:
             if binding is not None and binding.is_argument and binding.expression is not None:
                 node, site = binding.expression, binding.site
             elif node.name in names:
-                return kind(names[node.name])
+                node = Number(node.column, names[node.name])
             elif binding is None:
                 cause = self._undefined(node, site, otherwise=f": choose from {', '.join(names)}")
                 raise site.mistake(node.column, cause)
@@ -105,10 +106,26 @@ class Evaluator:
                 break
         return self.get(kind, node, site)
 
+    def text(self, node: Node, site: Site) -> list[int] | None:
+        """The words of a quoted text, or of a name for one. None if it is neither."""
+        for _ in range(MAX_EXPRESSION_DEPTH):
+            binding = site.scope.find(node.name) if isinstance(node, Name) else None
+            if binding is None or binding.expression is None:
+                break
+            node, site = binding.expression, binding.site
+        try:
+            return text_values(node.text) if isinstance(node, Text) else None
+        except SeacError as error:
+            raise site.mistake(node.column, error) from None
+
+    def is_text(self, binding: Binding) -> bool:
+        node = binding.expression
+        return node is not None and self.text(node, binding.site) is not None
+
     def value(self, node: Node, site: Site) -> Value:
         if isinstance(node, Number):
             return node.value
-        if isinstance(node, Text | Keyword):
+        if isinstance(node, Keyword):
             raise site.mistake(node.column, "a name, a number or an expression belongs here")
         self.step(site, node.column)
         if self._depth >= MAX_EXPRESSION_DEPTH:
@@ -116,6 +133,8 @@ class Evaluator:
             raise site.mistake(node.column, cause)
         self._depth += 1
         try:
+            if isinstance(node, Text):
+                return text_value(node.text)
             return self._name(node, site) if isinstance(node, Name) else self._apply(node, site)
         except SeacError as error:
             if type(error) is not SeacError:
@@ -192,13 +211,17 @@ class Evaluator:
                 if len(node.operands) != 1 or not isinstance(first, Name):
                     raise SeacError("defined takes one name")
                 return int(site.scope.find(first.name) is not None)
+            case "words":
+                if len(node.operands) != 1 or (words := self.text(first, site)) is None:
+                    raise SeacError("words takes one quoted text")
+                return len(words)
             case "&&" | "||":
                 truth = bool(self.get(number, first, site))
                 if truth == (node.function == "&&"):
                     truth = bool(self.get(number, node.operands[1], site))
                 return int(truth)
         if node.function not in FUNCTIONS:
-            hint = suggestion(node.function, [*FUNCTIONS, "order", "defined"])
+            hint = suggestion(node.function, [*FUNCTIONS, "order", "defined", "words"])
             raise SeacError(f"there is no function {quoted(node.function)}{hint}")
         call, count = FUNCTIONS[node.function]
         if count not in (None, len(node.operands)):

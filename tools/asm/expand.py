@@ -5,8 +5,9 @@ from contextlib import contextmanager
 from fractions import Fraction
 from functools import partial
 
-from seac.hdl.isa import MEMORY_WORDS
+from seac.hdl.isa import MEMORY_WORDS, Unit
 from seac.sim.errors import SeacError
+from seac.sim.paper import TYPEWRITERS
 from seac.tools.asm.emit import Emitter
 from seac.tools.asm.evaluate import MNEMONICS, Evaluator, storable
 from seac.tools.asm.forms import FORMS, Use
@@ -14,7 +15,8 @@ from seac.tools.asm.functions import fixed
 from seac.tools.asm.limits import MAX_NESTING, MAX_STEPS
 from seac.tools.asm.mistakes import Location, Mistake, Mistakes, quoted, suggestion
 from seac.tools.asm.program import Memory, Program
-from seac.tools.asm.scopes import MEMORIES, Binding, Macro, Scope, Site, bind_arguments
+from seac.tools.asm.routines import Routine, Routines
+from seac.tools.asm.scopes import MEMORIES, UNITS, Binding, Macro, Scope, Site, bind_arguments
 from seac.tools.asm.sources import BLOCK_ENDS, Library, Line, Source
 from seac.tools.asm.syntax import Apply, Keyword, Name, Node, Number, Text
 from seac.tools.asm.values import Value, Whole, describe, integer, multiply, number
@@ -32,6 +34,12 @@ def _memory(value: Value) -> Memory:
     return Memory(integer(value))
 
 
+def _typewriter(value: Value) -> Unit:
+    if value not in TYPEWRITERS:
+        raise SeacError("only the teletype and the flexowriter can type text")
+    return Unit(integer(value))
+
+
 class Expander:
     """Each directive is carried out by its `_do_` method."""
 
@@ -42,6 +50,7 @@ class Expander:
         self.root = Scope()
         self.evaluator = Evaluator(self.program, mistakes)
         self.emitter = Emitter(self.program, self.evaluator, mistakes)
+        self.routines = Routines()
         self.start: tuple[Node, Site] | None = None
         self.declared_parameters: set[str] = set()
         self.constants: list[Binding] = []
@@ -54,7 +63,17 @@ class Expander:
         self._runaway = False  # give up the macro calls in hand, which would never end
         self._nesting = 0
 
-    def expand_file(self, source: Source, scope: Scope, call: Location | None = None) -> None:
+    def expand_program(self, source: Source) -> None:
+        """The source, and after it the routines that it uses."""
+        self._expand_file(source, self.root)
+        self.emitter.end_section()
+        for routine in self.routines.wanted():
+            self.emitter.memory = routine.memory
+            self._expand_scope(routine.use, routine.scope)
+            self.emitter.end_section()
+        self.emitter.finish()
+
+    def _expand_file(self, source: Source, scope: Scope, call: Location | None = None) -> None:
         self._open_files.append(source.name)
         memory = self.emitter.memory
         self._expand(self._library.lines(source), scope, call)
@@ -103,6 +122,7 @@ class Expander:
 
     def _statement(self, use: Use) -> None:
         head = use.statement.head
+        self.routines.note(use.statement.arguments, use.site.scope)
         if use.line.broken:
             self.emitter.stand_in(use.site, use.statement.column)
         elif head in MNEMONICS:
@@ -129,6 +149,7 @@ class Expander:
         except Mistake:
             self.emitter.stand_in(use.site, use.statement.column)
             raise
+        self.routines.note(filter(None, macro.parameters.values()), scope)
         if not self._runaway:
             self._open_macros.append(use.statement.head)
             memory = self.emitter.memory
@@ -157,16 +178,31 @@ class Expander:
             source = self._library.find(use.first.text, use.site.where.file)
         except SeacError as error:
             raise self._mistakes.fatal(use.site.mistake(use.first.column, error)) from None
+        if any(source.name in scope.included_once for scope in use.site.scope.outward()):
+            return
         if source.name in self._open_files:
             chain = " -> ".join([*self._open_files, source.name])
             raise use.site.mistake(use.first.column, f"the includes form a cycle: {chain}")
-        self.expand_file(source, use.site.scope, use.site.where.call)
+        self._expand_file(source, use.site.scope, use.site.where.call)
+
+    def _do_once(self, use: Use) -> None:
+        use.site.scope.included_once.add(use.site.where.file)
 
     def _do_scope(self, use: Use) -> None:
-        name, outer, emitter = use.name(use.first).name, use.site.scope, self.emitter
+        self._expand_scope(use, self._new_scope(use))
+
+    def _do_routine(self, use: Use) -> None:
+        self.routines.declare(Routine(use, self._new_scope(use), self.emitter.memory))
+
+    def _new_scope(self, use: Use) -> Scope:
+        name, outer = use.name(use.first).name, use.site.scope
         if name in outer.children or "." in name:
             self._mistakes.add(use.mistake(f"{quoted(name)} cannot name a new scope here"))
-        scope = outer.children[name] = Scope(outer, outer.qualify(name), outside=outer)
+        outer.children[name] = Scope(outer, outer.qualify(name), outside=outer)
+        return outer.children[name]
+
+    def _expand_scope(self, use: Use, scope: Scope) -> None:
+        emitter = self.emitter
         before = emitter.memory, emitter.scope, emitter.label
         emitter.scope = emitter.label = scope.path
         self._body(use, scope)
@@ -293,6 +329,19 @@ class Expander:
                 plain = node.operands[0]
             if isinstance(plain, Number) and plain.value and not plain.is_word:
                 raise use.misuse(node)  # it could be meant as hexadecimal or as decimal
+
+    def _do_text(self, use: Use) -> None:
+        with self._together():
+            for node in use.statement.arguments:
+                if (words := self.evaluator.text(node, use.site)) is None:
+                    fill = partial(self.evaluator.get, storable, node, use.site)
+                    self.emitter.data(use.site, node.column, fill)
+                for value in words or ():
+                    self.emitter.data(use.site, node.column, partial(int, value))
+
+    def _do_textunit(self, use: Use) -> None:
+        for node in use.statement.arguments:
+            self.program.text_units.add(self.evaluator.choice(_typewriter, UNITS, node, use.site))
 
     def _do_order(self, use: Use) -> None:
         order = Apply(use.statement.column, "order", use.statement.arguments)

@@ -22,14 +22,18 @@ FORMS = {
     ".int": (".int NUMBER, ...", 1, MAX_STEPS),
     ".macro": (".macro NAME PARAMETER, ...", 1, MAX_STEPS),
     ".memory": (".memory mercury or .memory williams", 1, 1),
+    ".once": (".once", 0, 0),
     ".order": (".order MNEMONIC α, β, γ, δ", 4, 5),
     ".param": (".param NAME = DEFAULT", 1, 1),
     ".relocatable": (".relocatable", 0, 0),
     ".repeat": (".repeat COUNT, INDEX", 1, 2),
+    ".routine": (".routine NAME", 1, 1),
     ".scope": (".scope NAME", 1, 1),
     ".space": (".space COUNT", 1, 1),
     ".start": (".start LABEL", 1, 1),
     ".table": (".table, .table at=ADDRESS or .table align=NUMBER", 0, 1),
+    ".text": ('.text "TEXT", ...', 1, MAX_STEPS),
+    ".textunit": (".textunit teletype, .textunit flexowriter or both", 1, 2),
     ".word": (".word 40000000000+, with 11 hexadecimal digits and then + or -", 1, MAX_STEPS),
 }
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum
 from typing import NamedTuple
 
-from seac.hdl.isa import MEMORY_WORDS, WILLIAMS_BASE, Op, Order
+from seac.hdl.isa import MEMORY_WORDS, WILLIAMS_BASE, Op, Order, Unit
 from seac.tools.asm.mistakes import Location
 from seac.tools.asm.steps import Access, Step, steps_of
 from seac.tools.asm.values import Address, Whole, settle, to_word
@@ -118,6 +118,7 @@ class Block:
 class Program:
     blocks: list[Block] = field(default_factory=list)
     start: Whole = 0
+    text_units: set[Unit] = field(default_factory=set)
     relocatable_files: set[str] = field(default_factory=set)
     field_values: list[Whole] = field(default_factory=list)  # the addresses in orders kept as data
 

@@ -1,6 +1,6 @@
 """Names, and where they can be seen."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -53,6 +53,7 @@ class Scope:
     names: dict[str, Binding] = field(default_factory=dict)
     macros: dict[str, Macro] = field(default_factory=dict)
     children: dict[str, "Scope"] = field(default_factory=dict)
+    included_once: set[str] = field(default_factory=set)  # the files that say .once
 
     def qualify(self, name: str) -> str:
         return f"{self.path}.{name}" if self.path else name
@@ -76,13 +77,33 @@ class Scope:
         scopes, last = self._candidates(name)
         return next((scope.macros[last] for scope in scopes if last in scope.macros), None)
 
-    def _candidates(self, name: str) -> tuple[Iterator["Scope"], str]:
-        *path, last = name.split(".")
-        scopes = self.outward()
-        for step in path:
-            child = next((s.children[step] for s in scopes if step in s.children), None)
-            scopes = iter([child] if child else [])
-        return scopes, last
+    def scopes_along(self, name: str) -> Iterator["Scope"]:
+        """The scopes that the parts of a dotted name stand for, as far as they stand for any."""
+        first, *rest = name.split(".")
+        scope = self._find_scope(first)
+        while scope is not None:
+            yield scope
+            scope = scope.children.get(rest.pop(0)) if rest else None
+
+    def _find_scope(self, name: str) -> "Scope | None":
+        """A macro's argument may name a scope, so that the macro can write `routine.exit`."""
+        for scope in self.outward():
+            if name in scope.children:
+                return scope.children[name]
+            given = scope.names.get(name)
+            if given is not None and given.is_argument and isinstance(given.expression, Name):
+                named = given.site.scope._scope_named(given.expression.name)
+                if named is not None:
+                    return named
+        return None
+
+    def _scope_named(self, path: str) -> "Scope | None":
+        along = list(self.scopes_along(path))
+        return along[-1] if len(along) > path.count(".") else None
+
+    def _candidates(self, name: str) -> tuple[Iterable["Scope"], str]:
+        path, _, last = name.rpartition(".")
+        return filter(None, [self._scope_named(path)]) if path else self.outward(), last
 
     def visible_names(self) -> Iterator[str]:
         for scope in self.outward():

@@ -17,7 +17,7 @@ from seac.tools.common.files import read_text
 FIRMWARE = Path(seac.firmware.__file__).parent
 _FIRMWARE_FOLDERS = [FIRMWARE / name for name in ("library", "game", "parity", "examples")]
 
-_OPENERS = (".macro", ".repeat", ".if", ".table", ".scope")
+_OPENERS = (".macro", ".repeat", ".if", ".table", ".scope", ".routine")
 _BRANCHES = (".elif", ".else")
 _OPENER_OF = {f".end{opener[1:]}": opener for opener in _OPENERS} | dict.fromkeys(_BRANCHES, ".if")
 BLOCK_ENDS = tuple(_OPENER_OF)

@@ -2,6 +2,7 @@
 
 import re
 import sys
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, lru_cache
@@ -18,7 +19,7 @@ from seac.tools.asm.values import MINUS_ZERO, Value, simplest
 if TYPE_CHECKING:
     from lark import Lark, Token
 
-_CODE = re.compile(r'(?:[^;"]+|"[^"]*"?)*')
+_CODE = re.compile(r'(?:[^;"]+|"(?:\\.|[^"])*"?)*')
 _LABEL = re.compile(r"\s*([^\W\d]\w*)\s*:")
 _HEAD = re.compile(r"\s*(\.?\w*)")
 
@@ -38,6 +39,8 @@ class Name:
 
 @dataclass(frozen=True, slots=True)
 class Text:
+    """What stands between the quotes, with its backslashes, which a file's name keeps."""
+
     column: int
     text: str
 
@@ -59,6 +62,18 @@ class Apply:
 
 
 Node = Number | Name | Text | Keyword | Apply
+
+
+def names_in(nodes: Iterable[Node]) -> Iterator[Name]:
+    """The names whose values these expressions need."""
+    ahead = list(nodes)
+    for node in ahead:  # grows as it goes
+        if isinstance(node, Name):
+            yield node
+        elif isinstance(node, Keyword):
+            ahead.append(node.value)
+        elif isinstance(node, Apply) and node.function != "defined":
+            ahead += node.operands[node.function == "order" :]
 
 
 class Statement(NamedTuple):
@@ -210,6 +225,8 @@ def _explain(code: str, column: int, statement: Statement) -> str:
         return "a word is 11 hexadecimal digits and then + or -, such as 40000000000+"
     if not rest:
         return "the line ends too soon: an operand or a ) is missing"
+    if rest[0].startswith('"') and code.count('"') % 2:
+        return 'this text has no closing "'
     if "\ufffd" in rest[0]:
         return "this character is not UTF-8; outside comments, save the file as UTF-8"
     if column <= statement.column:
