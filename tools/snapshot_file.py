@@ -1,32 +1,79 @@
-"""Snapshots as JSON files. docs/snapshots.md describes the format.
+"""Snapshots as JSON files. docs/running.md describes the format.
 
 Users keep these files: a change of format takes a new version, and every older one must still open.
 """
 
 import hashlib
 import json
-import reprlib
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
-from seac.hdl.isa import MEMORY_WORDS, MINOR_CYCLE, WILLIAMS_SPOTS, Op, Order
+import msgspec
+from msgspec import Meta
+
+from seac.hdl.isa import MEMORY_WORDS, MINOR_CYCLE, SEAC, WILLIAMS_SPOTS, Model, Op, Order, Unit
 from seac.hdl.tube_model import TubeModel
 from seac.sim.engines import create_machine
 from seac.sim.errors import SeacError
 from seac.sim.snapshot import Reading, Snapshot
 from seac.sim.words import format_word, parse_word
 from seac.tools.common.files import read_text, write_text
+from seac.tools.formats import SIZE_LIMITS, plain_text
 
 FORMAT = "seac snapshot"
-VERSION = 1
-MAX_CHARACTERS = 48 << 20  # room for the longest tape that can be read
+VERSION = 2
+MAX_CHARACTERS = SIZE_LIMITS[".snapshot"]
 _MAX_CONTAINERS = 100  # a snapshot has a dozen lists and objects
-_COUNTS = 1 << 62
 _ADDRESSES = {str(address): address for address in range(MEMORY_WORDS)}
+_ADDED_IN_VERSION_2 = {"model": asdict(SEAC), "text_units": []}
 
 T = TypeVar("T")
+_Count = Annotated[int, Meta(ge=0, lt=1 << 62)]
+
+
+class _Record(msgspec.Struct, forbid_unknown_fields=True):
+    pass
+
+
+class _SavedReading(_Record):
+    order: str
+    words_read: _Count
+
+
+class _SavedTubes(_Record):
+    hold: int | float
+    read_around: _Count
+    regenerate: bool
+
+
+class _SavedModel(_Record):
+    words_per_line: _Count
+    multiplier_digits: _Count
+
+
+class _SavedState(_Record):
+    model: _SavedModel
+    cycles: _Count
+    orders: _Count
+    next: Annotated[int, Meta(ge=0, lt=MEMORY_WORDS)]
+    overflow: bool
+    regeneration: Annotated[int, Meta(ge=0, lt=WILLIAMS_SPOTS)]
+    reading: _SavedReading | None
+    registers: dict[str, _Count | str] | None
+    text_units: list[Literal["teletype", "flexowriter"]]
+    memory: dict[str, str]
+    tape: list[str]
+    tubes: _SavedTubes | None
+    wear: dict[str, list[_Count]] | None
+
+
+class _SavedFile(_Record):
+    format: str
+    version: Annotated[int, Meta(ge=1)]
+    checksum: str
+    state: dict[str, Any]
 
 
 def check_snapshot_name(path: Path) -> None:
@@ -37,8 +84,13 @@ def check_snapshot_name(path: Path) -> None:
 
 def write_snapshot(path: Path | str, snapshot: Snapshot) -> None:
     """Write the file whole or not at all."""
+    write_text(Path(path), format_snapshot(snapshot))
+
+
+def format_snapshot(snapshot: Snapshot) -> str:
     reading, registers, wear = snapshot.reading, snapshot.registers, snapshot.wear
     state = {
+        "model": asdict(snapshot.model),
         "cycles": snapshot.cycles,
         "orders": snapshot.orders,
         "next": snapshot.next,
@@ -46,6 +98,7 @@ def write_snapshot(path: Path | str, snapshot: Snapshot) -> None:
         "regeneration": snapshot.regeneration,
         "reading": reading and {**reading._asdict(), "order": format_word(reading.order)},
         "registers": registers and dict(registers),
+        "text_units": [unit.name.lower() for unit in sorted(snapshot.text_units)],
         "memory": {str(at): format_word(word) for at, word in enumerate(snapshot.memory) if word},
         "tape": [format_word(word) for word in snapshot.tape],
         "tubes": snapshot.tubes and asdict(snapshot.tubes),
@@ -54,29 +107,34 @@ def write_snapshot(path: Path | str, snapshot: Snapshot) -> None:
     document = {"format": FORMAT, "version": VERSION, "checksum": checksum(state), "state": state}
     text = json.dumps(document, indent=1) + "\n"
     if len(text) > MAX_CHARACTERS:
-        raise SeacError(f"{path}: a tape of {len(snapshot.tape):,} words is too long to save")
-    write_text(Path(path), text)
+        raise SeacError(f"a tape of {len(snapshot.tape):,} words is too long for a snapshot")
+    return text
 
 
 def read_snapshot(path: Path | str) -> Snapshot:
     """Read a snapshot, or refuse it. Nothing in the file is ever run."""
-    document = _parse(Path(path))
-    if not isinstance(document, dict) or document.get("format") != FORMAT:
-        raise SeacError(f'{path}:1:1: this is not a snapshot: it lacks "format": "{FORMAT}"')
+    return parse_snapshot(str(path), read_text(Path(path), MAX_CHARACTERS))
+
+
+def parse_snapshot(name: str, text: str) -> Snapshot:
+    """`read_snapshot` for a text. Mistakes are reported under `name`."""
+    document = _parse_json(name, plain_text(name, text, MAX_CHARACTERS).rstrip())
+    if document.get("format") != FORMAT:
+        raise SeacError(f'{name}:1:1: this is not a snapshot: it lacks "format": "{FORMAT}"')
     version = document.get("version")
     if type(version) is int and version > VERSION:
         raise SeacError(
-            f"{path}:1:1: this snapshot has format version {version}, and this release reads up "
+            f"{name}:1:1: this snapshot has format version {version}, and this release reads up "
             f"to {VERSION}: open it with a newer seac"
         )
     try:
-        _record(document, "the file", ("format", "version", "checksum", "state"))
-        _number(version, "version", VERSION + 1, least=1)
-        if document["checksum"] != checksum(document["state"]):
+        file = _checked(document, _SavedFile)
+        if file.checksum != checksum(file.state):
             raise SeacError("its checksum does not match, so it has changed since it was saved")
-        return _decode(document["state"])
+        state = file.state | _ADDED_IN_VERSION_2 if version == 1 else file.state
+        return _decode(_checked(state, _SavedState))
     except SeacError as error:
-        raise SeacError(f"{path}:1:1: the snapshot is damaged: {error}") from None
+        raise SeacError(f"{name}:1:1: the snapshot is damaged: {error}") from None
 
 
 def checksum(state: object) -> str:
@@ -85,36 +143,44 @@ def checksum(state: object) -> str:
     return hashlib.sha256(canonical.encode()).hexdigest()
 
 
-def _parse(path: Path) -> object:
-    text = read_text(path, MAX_CHARACTERS).rstrip()
+def _parse_json(name: str, text: str) -> Any:
     if not text:
-        raise SeacError(f"{path}:1:1: the snapshot is empty")
+        raise SeacError(f"{name}:1:1: the snapshot is empty")
     if not text.lstrip().startswith("{") or text.count("[") + text.count("{") > _MAX_CONTAINERS:
-        raise SeacError(f"{path}:1:1: this is not a snapshot: seac run --save writes one")
+        raise SeacError(f"{name}:1:1: this is not a snapshot, which is the JSON of a saved run")
     try:
         return json.loads(text)
     except json.JSONDecodeError as error:
         unclosed = text.count("{") > text.count("}") and error.lineno > text.count("\n")
         cause = "is cut off here" if unclosed else f"is damaged: {error.msg.lower()}"
-        raise SeacError(f"{path}:{error.lineno}:{error.colno}: the snapshot {cause}") from None
+        raise SeacError(f"{name}:{error.lineno}:{error.colno}: the snapshot {cause}") from None
     except ValueError:  # Python refuses to read a number of thousands of digits
-        raise SeacError(f"{path}:1:1: the snapshot is damaged: a number is too long") from None
+        raise SeacError(f"{name}:1:1: the snapshot is damaged: a number is too long") from None
 
 
-def _decode(state: Any) -> Snapshot:
-    _record(state, "state", Snapshot.__dataclass_fields__.keys() - {"model", "text_units"})
+def _checked(saved: object, shape: type[T]) -> T:
+    try:
+        return msgspec.convert(saved, shape)
+    except (msgspec.ValidationError, UnicodeEncodeError) as error:  # JSON allows half a character
+        cause, _, key = ascii(str(error))[1:-1].replace("`", "").partition(" - at $.")
+        raise SeacError(f"{key}{': ' * bool(key)}{cause[0].lower()}{cause[1:100]}") from None
+
+
+def _decode(state: _SavedState) -> Snapshot:
     snapshot = Snapshot(
-        memory=_memory(state["memory"]),
-        next=_number(state["next"], "next", MEMORY_WORDS),
-        cycles=_number(state["cycles"], "cycles"),
-        orders=_number(state["orders"], "orders"),
-        overflow=_of_type(state["overflow"], "overflow", bool),
-        tape=tuple(_word(word, "tape") for word in _of_type(state["tape"], "tape", list)),
-        regeneration=_number(state["regeneration"], "regeneration", WILLIAMS_SPOTS),
-        reading=_unless_null(_reading, state["reading"]),
-        registers=_unless_null(_registers, state["registers"]),
-        tubes=_unless_null(_tubes, state["tubes"]),
-        wear=_unless_null(_wear, state["wear"]),
+        memory=_memory(state.memory),
+        next=state.next,
+        cycles=state.cycles,
+        orders=state.orders,
+        overflow=state.overflow,
+        tape=tuple(map(parse_word, state.tape)),
+        regeneration=state.regeneration,
+        reading=None if state.reading is None else _reading(state.reading),
+        registers=state.registers,
+        tubes=None if state.tubes is None else TubeModel(**msgspec.structs.asdict(state.tubes)),
+        wear=state.wear,
+        model=Model(**msgspec.structs.asdict(state.model)),
+        text_units=frozenset(Unit[name.upper()] for name in state.text_units),
     )
     if snapshot.registers is None and snapshot.cycles % MINOR_CYCLE:
         raise SeacError("it stands in the middle of a word, but has no registers")
@@ -135,71 +201,17 @@ def _held_by_console(registers: Mapping[str, int | str], cycles: int) -> bool:
     return word_not_taken or registers["stop_cause"] in ("STOPPED", "OUTPUT")
 
 
-def _memory(saved: object) -> list[int]:
+def _memory(saved: Mapping[str, str]) -> list[int]:
     memory = [0] * MEMORY_WORDS
-    for address, word in _of_type(saved, "memory", dict).items():
+    for address, word in saved.items():
         if address not in _ADDRESSES:
-            raise _cannot_be("an address", address)
-        memory[_ADDRESSES[address]] = _word(word, "memory")
+            raise SeacError(f"an address cannot be {address[:40]!r}")
+        memory[_ADDRESSES[address]] = parse_word(word)
     return memory
 
 
-def _reading(saved: Any) -> Reading:
-    _record(saved, "reading", Reading._fields)
-    order = Order.decode(_word(saved["order"], "reading"))
-    if order.op != Op.IN or not order.legal:
-        raise _cannot_be("the order that waits for input", saved["order"])
-    return Reading(order.encode(), _number(saved["words_read"], "words_read", order.words))
-
-
-def _registers(saved: object) -> dict[str, int | str]:
-    return {
-        name: value if isinstance(value, str) else _number(value, "a register")
-        for name, value in _of_type(saved, "registers", dict).items()
-    }
-
-
-def _tubes(saved: Any) -> TubeModel:
-    _record(saved, "tubes", TubeModel.__dataclass_fields__)
-    if type(saved["hold"]) not in (int, float):
-        raise _cannot_be("hold", saved["hold"])
-    _number(saved["read_around"], "read_around")
-    _of_type(saved["regenerate"], "regenerate", bool)
-    return TubeModel(**saved)
-
-
-def _wear(saved: object) -> dict[str, list[int]]:
-    return {
-        name: [_number(value, "wear") for value in _of_type(values, "wear", list)]
-        for name, values in _of_type(saved, "wear", dict).items()
-    }
-
-
-def _unless_null(decode: Callable[[Any], T], saved: object) -> T | None:
-    return None if saved is None else decode(saved)
-
-
-def _record(saved: object, name: str, keys: Collection[str]) -> None:
-    for key in sorted(_of_type(saved, name, dict).keys() ^ set(keys)):
-        raise SeacError(f"{name} {'lacks' if key in keys else 'has no place for'} {key[:40]!r}")
-
-
-def _of_type(saved: object, name: str, kind: type[T]) -> T:
-    if type(saved) is not kind:  # not isinstance, to which true is a number
-        raise _cannot_be(name, saved)
-    return saved
-
-
-def _number(saved: object, name: str, limit: int = _COUNTS, least: int = 0) -> int:
-    number = _of_type(saved, name, int)
-    if not least <= number < limit:
-        raise _cannot_be(name, number)
-    return number
-
-
-def _word(saved: object, name: str) -> int:
-    return parse_word(_of_type(saved, f"a word of {name}", str))
-
-
-def _cannot_be(name: str, saved: object) -> SeacError:
-    return SeacError(f"{name} cannot be {reprlib.repr(saved)}")
+def _reading(saved: _SavedReading) -> Reading:
+    order = Order.decode(parse_word(saved.order))
+    if order.op != Op.IN or not order.legal or saved.words_read >= order.words:
+        raise SeacError(f"{saved.order} cannot wait for input after {saved.words_read} words")
+    return Reading(order.encode(), saved.words_read)

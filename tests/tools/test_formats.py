@@ -1,3 +1,4 @@
+import io
 import re
 
 import pytest
@@ -6,7 +7,8 @@ from hypothesis import strategies as st
 
 from seac.sim.errors import SeacError
 from seac.sim.image import Image
-from seac.tools.formats import format_image, format_tape, read_image, read_tape
+from seac.sim.paper import words_of
+from seac.tools.formats import format_image, format_tape, parse_tape, read_image, read_tape
 
 words = st.integers(0, 2**45 - 1)
 
@@ -28,8 +30,22 @@ def test_what_is_written_reads_back(saved, start, cells, tape):
     assert read_tape(saved(format_tape(tape))) == tape
 
 
-PIECES = ["start", "1", "1024", "-1", "٣", "40000000000+", "0000000000g-", ";", ":", "."]
-PIECES += [" ", "\t", "\n", "\r", "\x0c", "\x85", "\u00a0", "\u2028", "\ufeff", "\0"]
+PIECES = [
+    "start",
+    "1",
+    "1024",
+    "-1",
+    "٣",
+    "40000000000+",
+    "0000000000g-",
+    ";",
+    ":",
+    ".",
+    "e",
+    "/",
+    "0",
+]
+PIECES += ['"', "\\", " ", "\t", "\n", "\r", "\x0c", "\x85", "\u00a0", "\u2028", "\ufeff", "\0"]
 
 
 @settings(max_examples=400)
@@ -76,6 +92,58 @@ def test_an_image_as_people_save_it(saved, content):
 def test_a_bad_image_names_the_place_and_the_cause(saved, content, message):
     with pytest.raises(SeacError, match=message):
         read_image(saved(content))
+
+
+@pytest.mark.parametrize(
+    ("typed", "word"),
+    [
+        ("21", "00000000015+"),
+        ("-21", "00000000015-"),
+        ("+10000000000", "002540BE400+"),
+        ("17592186044415", "FFFFFFFFFFF+"),
+        ("-0", "00000000000-"),
+        ("1.0", "40000000000+"),
+        ("-.5", "20000000000-"),
+        ("1/3", "15555555555+"),
+        ("125E-3", "08000000000+"),
+        ("3.99999999999999999999", "FFFFFFFFFFF+"),
+        ("0000000001e-", "0000000001E-"),
+    ],
+)
+def test_a_tape_takes_whole_numbers_and_fractions(typed, word):
+    assert format_tape(parse_tape("t", f"\ufeff {typed}\t; so\r\r\n")) == f"{word}\n"
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [
+        ("40000000000", r"ambiguous: write 40000000000\+ .* or \+40000000000 "),
+        ("000000001e0", "lacks its sign"),
+        ("17592186044416", "does not fit"),
+        ("4.0", "between -4 and 4"),
+        ("1.0e999", "between -4 and 4"),
+        ('"open', "closing"),
+        ('"é"', "the typewriter has no"),
+        ("1/0", "not a value"),
+        ("1,5", "not a value"),
+        ("9" * 5000, "not a value"),
+    ],
+)
+def test_a_tape_refuses_what_is_ambiguous_or_too_large(typed, cause):
+    with pytest.raises(SeacError, match=f"^t:2:2: .*{cause}"):
+        parse_tape("t", f"1\n {typed}")
+
+
+def test_a_tape_takes_text():
+    assert parse_tape("t", r'"12; -3.5\n" ; "so"' + "\n7") == [*words_of("12; -3.5\n"), 14]
+
+
+def test_a_tape_comes_from_standard_input(monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"\xef\xbb\xbf3\r\n-1 ; \xe9")))
+    assert read_tape("-") == [6, 3]
+    monkeypatch.setattr("sys.stdin", None)
+    with pytest.raises(SeacError, match="standard input is closed"):
+        read_tape("-")
 
 
 def test_two_words_on_a_line_of_tape_are_refused(saved):

@@ -1,6 +1,7 @@
 import json
 import random
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -9,12 +10,14 @@ from hypothesis import strategies as st
 from random_programs import random_program
 from vectors import FOLDER, load_vector, result_of
 
+from seac.hdl.isa import SEAC, Model, Unit
 from seac.hdl.steps import Status, Step
 from seac.hdl.tube_model import TubeModel
 from seac.sim.engines import create_machine
 from seac.sim.errors import SeacError
 from seac.sim.machine import Stop
-from seac.tools.snapshot_file import checksum, read_snapshot, write_snapshot
+from seac.tools.programs import parse_program
+from seac.tools.snapshot_file import checksum, format_snapshot, read_snapshot, write_snapshot
 
 # Users keep such files. If one of these stops opening, mend the reader: never write it anew.
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -77,6 +80,15 @@ def test_a_run_goes_on_in_new_processes_and_on_other_engines(seac):
     assert result | {"output": output} == expected
 
 
+def test_a_snapshot_holds_its_model_and_its_text_units():
+    assert (read_snapshot(WAITING).model, read_snapshot(WAITING).text_units) == (SEAC, set())
+    saved = replace(read_snapshot(WAITING), model=Model(4, 2), text_units={Unit.FLEXOWRITER})
+    text = format_snapshot(saved)
+    assert parse_program("a.snapshot", text).state == saved
+    with pytest.raises(SeacError, match="this snapshot is of the model words-per-line=4"):
+        parse_program("a.snapshot", text, model="words-per-line=2")
+
+
 def test_a_snapshot_that_waits_takes_a_new_tape():
     machine = create_machine(read_snapshot(WAITING))
     machine.feed([2, 4, 6, 8, 10])
@@ -108,7 +120,7 @@ def test_a_file_cut_off_anywhere_is_refused_as_such(file):
         (lambda text: text.replace("10848", "10896"), "checksum does not match"),
         (lambda text: text.replace("10848", "9" * 5000), "number is too long"),
         (lambda text: text.replace('"next":', '"next"'), r":8:\d+: the snapshot is damaged"),
-        (lambda text: text.replace('"version": 1', '"version": 2'), "a newer seac"),
+        (lambda text: text.replace('"version": 1', '"version": 3'), "a newer seac"),
     ],
 )
 def test_damage_is_refused_with_the_files_name_and_the_cause(file, damage, cause):
@@ -120,10 +132,12 @@ def test_damage_is_refused_with_the_files_name_and_the_cause(file, damage, cause
 @pytest.mark.parametrize(
     ("part", "changes", "cause"),
     [
-        (None, {"next": 1024}, "next cannot be 1024"),
-        (None, {"orders": True}, "orders cannot be True"),
+        (None, {"next": 1024}, "next: expected int <= 1023"),
+        (None, {"orders": True}, "orders: expected int, got bool"),
         (None, {"registers": None}, "has no registers"),
-        (None, {"extra": 1}, "no place for 'extra'"),
+        (None, {"extra": 1}, "unknown field extra"),
+        (None, {"\ud800": 1}, "damaged"),
+        (None, {"tape": ["\ud800"]}, "is not a word"),
         ("memory", {"1024": "00000000000+"}, "address cannot be '1024'"),
         ("memory", {"3": "__import__('os')"}, "is not a word"),
         ("registers", {"carry": 2}, "carry cannot hold"),

@@ -5,13 +5,14 @@ from typing import TypeVar
 
 from seac.hdl.isa import BLOCK_WORDS, MAGNITUDE_MASK, MEMORY_WORDS, TRANSFER_OPS, Op
 from seac.sim.errors import SeacError
+from seac.sim.paper import WORD_CHARACTERS
+from seac.sim.words import to_int
 from seac.tools.asm.functions import ADDRESS_FIELDS, FUNCTIONS, in_field
 from seac.tools.asm.limits import MAX_EXPRESSION_DEPTH, MAX_STEPS
 from seac.tools.asm.mistakes import Mistake, Mistakes, quoted, suggestion
 from seac.tools.asm.program import Block, Cell, Kind, Memory, OpenOrder, Program
 from seac.tools.asm.scopes import MEMORIES, UNITS, Binding, Site
 from seac.tools.asm.syntax import Apply, Keyword, Name, Node, Number, Text
-from seac.tools.asm.text import text_value, text_values
 from seac.tools.asm.values import (
     MINUS_ZERO,
     Address,
@@ -23,6 +24,7 @@ from seac.tools.asm.values import (
     simplest,
     whole,
 )
+from seac.tools.formats import parse_text
 
 MNEMONICS = {op.name.lower(): op for op in Op}
 T = TypeVar("T")
@@ -43,6 +45,14 @@ def address(value: Value) -> Whole:
         f"there is no address {describe(value)}: addresses are 0 to {MEMORY_WORDS - 1}, "
         "and a literal starts with #"
     )
+
+
+def _text_value(written: str) -> int:
+    """Text that fits one word is a number, so that `"0" + 7` is the character 7."""
+    first, *rest = parse_text(written) or [0]
+    if rest:
+        raise SeacError(f"a word holds {WORD_CHARACTERS} characters: put longer text in .text")
+    return to_int(first)
 
 
 def _unit(value: Value) -> int:
@@ -114,7 +124,7 @@ class Evaluator:
                 break
             node, site = binding.expression, binding.site
         try:
-            return text_values(node.text) if isinstance(node, Text) else None
+            return [*map(to_int, parse_text(node.text))] if isinstance(node, Text) else None
         except SeacError as error:
             raise site.mistake(node.column, error) from None
 
@@ -134,7 +144,7 @@ class Evaluator:
         self._depth += 1
         try:
             if isinstance(node, Text):
-                return text_value(node.text)
+                return _text_value(node.text)
             return self._name(node, site) if isinstance(node, Name) else self._apply(node, site)
         except SeacError as error:
             if type(error) is not SeacError:

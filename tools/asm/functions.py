@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import partial
 from typing import Any, NamedTuple
 
-from seac.hdl.isa import FRACTION_BITS, MAGNITUDE_MASK, MEMORY_WORDS, ORDER_FIELDS
+from seac.hdl.isa import MEMORY_WORDS, ORDER_FIELDS
 from seac.sim.errors import SeacError
 from seac.tools.asm.limits import MAX_NUMBER_BITS
 from seac.tools.asm.values import (
@@ -22,6 +22,7 @@ from seac.tools.asm.values import (
     too_large,
     whole,
 )
+from seac.tools.formats import in_last_places
 
 ADDRESS_FIELDS = ("alpha", "beta", "gamma", "delta")
 _DIGITS = 40  # of exp, log and sqrt. Decimal rounds them alike on every machine; floats may not.
@@ -38,7 +39,7 @@ def fixed(value: Value) -> int:
         raise SeacError(f"{describe(amount)} does not fit in a word: it must lie between -4 and 4")
     if value is MINUS_ZERO:
         return MINUS_ZERO
-    return max(-MAGNITUDE_MASK, min(MAGNITUDE_MASK, round(amount * (1 << FRACTION_BITS))))
+    return in_last_places(amount)
 
 
 def in_field(name: str, value: Value) -> Value:

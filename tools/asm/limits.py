@@ -1,6 +1,8 @@
 """How large a program's source may be. docs/assembler.md lists these."""
 
-MAX_SOURCE_CHARACTERS = 1 << 20  # all the files together
+from seac.tools.formats import SIZE_LIMITS
+
+MAX_SOURCE_CHARACTERS = SIZE_LIMITS[".seac"]  # all the files together
 MAX_CODE_CHARACTERS = 1 << 18  # the same, without comments and spaces
 MAX_NESTING = 40  # blocks, macro calls and includes
 MAX_EXPRESSION_DEPTH = 150  # counted through the constants that an expression names

@@ -15,7 +15,7 @@ from seac.tools.asm.syntax import Name, Statement, parse_line, strip_comment
 from seac.tools.common.files import read_text
 
 FIRMWARE = Path(seac.firmware.__file__).parent
-_FIRMWARE_FOLDERS = [FIRMWARE / name for name in ("library", "game", "parity", "examples")]
+_FIRMWARE_FOLDERS = [FIRMWARE / name for name in ("library", "game", "parity", "examples", "board")]
 
 _OPENERS = (".macro", ".repeat", ".if", ".table", ".scope", ".routine")
 _BRANCHES = (".elif", ".else")

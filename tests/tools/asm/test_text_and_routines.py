@@ -25,7 +25,7 @@ LIBRARY = Source(
         .once
         .relocatable
         .macro  call routine
-        mask    #delta(back), #delta(1023), routine.exit, routine
+        mask    #delta(back), #delta(1023), routine.exit, routine.entry
 back:
         .endmacro
         .macro  twice_over routine
@@ -34,11 +34,12 @@ back:
         .endmacro
 
         .routine double
+entry:
 exit:   add     x, x, x, exit
         .endroutine
 
         .routine quadruple
-        twice_over double
+entry:  twice_over double
 exit:   out     wire, 1, x, exit
         .endroutine
 
@@ -110,11 +111,11 @@ def with_library(text):
 
 def test_a_program_holds_only_the_routines_that_it_uses():
     assert set(with_library("").symbols) == {"x"}
-    assert set(with_library("call double").symbols) == {"x", "double", "double.exit"}
+    assert set(with_library("call double").symbols) == {"x", "double.entry", "double.exit"}
     assert finished(with_library("call quadruple")).output == [(Unit.WIRE, 12 << 1)]
-    assert "double" not in with_library(".if 0\ncall double\n.endif").symbols
+    assert "double.entry" not in with_library(".if 0\ncall double\n.endif").symbols
 
 
 def test_control_does_not_run_on_into_a_routine():
     with pytest.raises(AssemblyError, match="no order follows this one"):
-        assemble_text(".routine r\nadd! 0, 0, 0\n.endroutine\ncmp 0, 0, r")
+        assemble_text(".routine r\ne: add! 0, 0, 0\n.endroutine\ncmp 0, 0, r.e")
