@@ -6,11 +6,11 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, TextIO
+from typing import Any
 
 from seac.sim.errors import SeacError
 from seac.tools.cli.common import progress_bar
-from seac.tools.game import Game, LeaveGame, Result, Score, Settings, Turn, build_game
+from seac.tools.game import Game, GameInterrupted, Result, Settings, Trial, build_game
 
 _LEAVE = -1
 _WORDS = {"0": 0, "t": 0, "tails": 0, "1": 1, "h": 1, "heads": 1, "q": _LEAVE, "quit": _LEAVE}
@@ -25,63 +25,42 @@ def play_at_terminal(
 ) -> Result:
     """`Game.play` for a command. With `json`, standard output is left to the caller."""
     game = game if isinstance(game, Game) else build_game(game)
-    settings = game.settings
-    if settings.human:
-        screen = sys.stdout if not json else sys.stderr if sys.stderr.isatty() else None
+    if not game.settings.human:
+        with progress_bar("Playing"):
+            return game.play(seed, **options)
+    screen = sys.stdout if not json else sys.stderr if sys.stderr.isatty() else None
+
+    def say(text: str) -> None:
+        if screen is not None:
+            print(text, file=screen, flush=True)
+
+    match = game.start(seed, **options)
+    try:
+        match.advance()
         with _persons_moves() as moves:
-            person = _Person(moves, screen)
-            result = game.play(seed, person=person.move, **options)
-        person.show_last_trial(result)
-        return result
-
-    lead, trials = settings.stopping_lead, settings.trials
-    with progress_bar("Playing", 1) as update:
-
-        def show(score: Score) -> None:
-            ahead = abs(score.animal - score.opponent)
-            done = max(ahead / lead if lead else 0, sum(score) / trials if trials else 0)
-            update(done, f"{score.animal:,} to {score.opponent:,}")
-
-        return game.play(seed, progress=show, **options)
+            say(_instructions(game))
+            while not match.over and (move := next(moves, _LEAVE)) != _LEAVE:
+                say(_trial_line(game, match.move(move)))
+    except KeyboardInterrupt:
+        raise GameInterrupted(match.interrupt()) from None
+    say("")
+    return match.leave()
 
 
-class _Person:
-    def __init__(self, moves: Iterator[int], screen: TextIO | None) -> None:
-        self._moves = moves
-        self._screen = screen
-        self._last_move = 0
+def _instructions(game: Game) -> str:
+    return (
+        "The animal chooses first, and wins if it matches your move.\n"
+        "Play 0 or 1 (or t and h, for tails and heads). q leaves the game.\n\n"
+        "trial  you  animal                 score: you  animal"
+    )
 
-    def move(self, turn: Turn) -> int:
-        if turn.trial == 1:
-            self._say(
-                "The animal chooses first, and wins if it matches your move.\n"
-                "Play 0 or 1 (or t and h, for tails and heads). q leaves the game.\n\n"
-                "trial  you  animal                 score: you  animal"
-            )
-        else:
-            self._show(turn.theirs[-1], Score(turn.lost, turn.won))
-        self._last_move = next(self._moves, _LEAVE)
-        if self._last_move == _LEAVE:
-            raise LeaveGame
-        return self._last_move
 
-    def show_last_trial(self, result: Result) -> None:
-        """The machine asks for no move after the trial that ends the game."""
-        if result.stop != "left":
-            missed = result.last_lost == result.trials
-            self._show(self._last_move ^ missed, Score(result.animal, result.opponent))
-        self._say("")
-
-    def _show(self, guess: int, score: Score) -> None:
-        outcome = "it matched you" if guess == self._last_move else "you fooled it"
-        self._say(
-            f"{sum(score):5}  {self._last_move:3}  {guess:6}  {outcome:14} "
-            f"{score.opponent:10}  {score.animal:6}"
-        )
-
-    def _say(self, text: str) -> None:
-        if self._screen is not None:
-            print(text, file=self._screen, flush=True)
+def _trial_line(game: Game, trial: Trial) -> str:
+    outcome = "it matched you" if trial.matched else "you fooled it"
+    return (
+        f"{trial.number:5}  {trial.person:3}  {trial.animal:6}  {outcome:14} "
+        f"{trial.score.opponent:10}  {trial.score.animal:6}"
+    )
 
 
 @contextmanager

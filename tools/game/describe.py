@@ -51,14 +51,15 @@ def what_it_learned(game: Game, result: Result) -> list[str]:
         *lines,
         "What it has learned about you, firmest first, with each conditioning number:",
         *(
-            f"  After {_situation(game.settings.view, stimulus)}, it expects you to play "
+            f"  After {describe_stimulus(game.settings.view, stimulus)}, it expects you to play "
             f"{int(number > 0)} ({number:+.2f})."
             for stimulus, number in habits
         ),
     ]
 
 
-def _situation(view: Stimulus, stimulus: int) -> str:
+def describe_stimulus(view: Stimulus, stimulus: int) -> str:
+    """The moves that make up a stimulus, oldest first, as told to the person who plays."""
     moves = f"{stimulus:0{view.bits}b}"
     if view.pairs:
         return f"you play {' '.join(moves[::2])} and it plays {' '.join(moves[1::2])}"

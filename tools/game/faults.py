@@ -1,20 +1,14 @@
 """What a user's routine can get wrong, found and put into words."""
 
-from pathlib import Path
-from typing import TYPE_CHECKING
-
 from seac.hdl.isa import COMPARE_OPS, PULSES_PER_SECOND, TRANSFER_OPS, Op, Order
 from seac.sim.errors import SeacError
 from seac.sim.machine import Machine, Stop
 from seac.sim.words import format_word, to_int
 from seac.tools.asm import FIRMWARE, Assembly, SourceLine
 from seac.tools.common.units import format_cycles
-from seac.tools.game.players import is_file
+from seac.tools.game.firmware import GameFirmware
 from seac.tools.game.seats import ANIMAL, OPPONENT, SCOPES
-from seac.tools.game.settings import player_name
-
-if TYPE_CHECKING:
-    from seac.tools.game.game import Game
+from seac.tools.game.settings import is_routine, player_name
 
 # A trial that takes longer than this is taken for an endless loop.
 TRIAL_CYCLES = 120 * PULSES_PER_SECOND
@@ -30,7 +24,7 @@ class MachineStuck(Fault):
     """A routine stopped the machine as illegal, or left it waiting for input."""
 
 
-def check_routine(assembly: Assembly, scope: str, file: Path) -> None:
+def check_routine(assembly: Assembly, scope: str, file: str) -> None:
     """Refuse a player that cannot choose, runs off its end or names a word that is not its own.
 
     This catches mistakes. It is no wall: SEAC had none against an address that is computed.
@@ -65,7 +59,7 @@ def check_routine(assembly: Assembly, scope: str, file: Path) -> None:
                 )
 
 
-def explain_stop(game: "Game", machine: Machine, stop: Stop, trial: int) -> Fault:
+def explain_stop(game: GameFirmware, machine: Machine, stop: Stop, trial: int) -> Fault:
     """Why a game stopped before its end."""
     assembly, address = game.assembly, machine.next
     when = f"in trial {trial:,}" if trial else "before the first trial"
@@ -97,11 +91,11 @@ def explain_stop(game: "Game", machine: Machine, stop: Stop, trial: int) -> Faul
     return MachineStuck(f"{where}: the routine asked for input {when}, and a game has no tape")
 
 
-def broken_ring(game: "Game") -> Fault:
+def broken_ring(game: GameFirmware) -> Fault:
     return Fault(f"{_suspects(game)}: the scores do not add up to the trials; {_EXITS}")
 
 
-def spoiled_record(game: "Game") -> Fault:
+def spoiled_record(game: GameFirmware) -> Fault:
     return Fault(
         f"{_suspects(game)}: its printouts are mixed up with the tally's record on the wire; "
         "print on the teletype or the flexowriter"
@@ -130,21 +124,21 @@ def _place(line: SourceLine) -> str:
     return f"{where}:{len(where.text) - len(where.text.lstrip()) + 1}"
 
 
-def _blame(game: "Game", address: int | None) -> str:
+def _blame(game: GameFirmware, address: int | None) -> str:
     line = None if address is None else game.assembly.lines.get(address)
     if line is not None and _owner(line) in _users_scopes(game):
         return _place(line)
     return _suspects(game)
 
 
-def _name(game: "Game", scope: str) -> str:
+def _name(game: GameFirmware, scope: str) -> str:
     return player_name(game.settings.learner if scope == ANIMAL else game.settings.opponent)
 
 
-def _users_scopes(game: "Game") -> list[str]:
+def _users_scopes(game: GameFirmware) -> list[str]:
     players = {ANIMAL: game.settings.learner, OPPONENT: game.settings.opponent}
-    return [scope for scope, player in players.items() if is_file(player)]
+    return [scope for scope, player in players.items() if is_routine(player)]
 
 
-def _suspects(game: "Game") -> str:
+def _suspects(game: GameFirmware) -> str:
     return " or ".join(_name(game, scope) for scope in _users_scopes(game)) or "the game"

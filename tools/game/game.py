@@ -1,58 +1,47 @@
 """A game assembled once, to be played with any number of seeds."""
 
+from array import array
 from collections.abc import Callable, Generator, Iterable
-from functools import cached_property, lru_cache, partial
-from pathlib import Path
+from dataclasses import replace
+from functools import lru_cache, partial
 
+from seac.hdl.isa import Model
 from seac.sim.engines import Engine, create_machine
 from seac.sim.errors import SeacError
-from seac.sim.image import Image
 from seac.sim.machine import Machine
-from seac.sim.snapshot import Snapshot
-from seac.sim.words import from_int
-from seac.tools.asm import Assembly, Source, assemble, firmware_file
+from seac.sim.progress import listening
 from seac.tools.common.parallel import check_seed, derive_seed, run_jobs
 from seac.tools.common.ranges import check_whole
 from seac.tools.game.faults import check_routine
-from seac.tools.game.outside import OutsidePlayer, PlayerFunction
-from seac.tools.game.players import is_file, learner_routine, opponent_routine
-from seac.tools.game.referee import Referee, RunHook
-from seac.tools.game.result import Result, Score
-from seac.tools.game.seats import ANIMAL, OPPONENT, Seat, deal_seats, past_moves
-from seac.tools.game.settings import Settings
+from seac.tools.game.firmware import GameFirmware, assemble_game
+from seac.tools.game.match import Match, RunHook
+from seac.tools.game.players import learner_routine, opponent_routine
+from seac.tools.game.result import GameInterrupted, Result, Score
+from seac.tools.game.seats import ANIMAL, OPPONENT
+from seac.tools.game.settings import Settings, is_routine
 
 MAX_GAMES = 10**9
-_TABLE_END = "animal.conditioning_end"
 
 
-class Game:
-    """The firmware for one choice of settings. `build_game` makes one."""
+class Game(GameFirmware):
+    """A game that is ready to play. `build_game` makes one."""
 
-    def __init__(self, settings: Settings, assembly: Assembly) -> None:
-        self.settings = settings
-        self.assembly = assembly
+    def start(
+        self,
+        seed: int = 0,
+        *,
+        engine: Engine | str = Engine.RTL,
+        machine: Machine | None = None,
+        run: RunHook | None = None,
+        record: bool = False,
+    ) -> Match:
+        """Load one game, on `machine` if one is given, to be played a stretch or a move at a time.
 
-    def __repr__(self) -> str:
-        return f"<Game of {self.settings}>"
-
-    @cached_property
-    def conditioning(self) -> range:
-        """The addresses of the learner's numbers."""
-        start = self.assembly.symbols.get("animal.conditioning")
-        if start is None:
-            return range(0)
-        table_end = start + self.assembly.extents.get(start, 0)
-        return range(start, min(table_end, self.assembly.symbols.get(_TABLE_END, table_end)))
-
-    @property
-    def by_stimulus(self) -> bool:
-        """Whether the learner keeps one number for each stimulus, as Kirsch's animal does."""
-        whole_table = _TABLE_END not in self.assembly.symbols
-        return whole_table and len(self.conditioning) == self.settings.view.count
-
-    def image(self, seed: int = 0) -> Image:
-        """The whole game as a program, ready for any engine, the debugger or a board."""
-        return self.assembly.patched(_seat_words(deal_seats(seed)))
+        `run(machine, **limits)` is called in place of `machine.run`. `record` keeps every move.
+        """
+        seed = check_seed(seed)
+        machine = machine or create_machine(None, engine, model=self.model)
+        return Match(self, seed, machine, record=record, run=run)
 
     def play(
         self,
@@ -62,23 +51,29 @@ class Game:
         machine: Machine | None = None,
         run: RunHook | None = None,
         record: bool = False,
+        conditioning_every: int | None = None,
         progress: Callable[[Score], None] | None = None,
-        person: PlayerFunction | None = None,
     ) -> Result:
-        """Play one game, on `machine` if one is given. Ctrl-C raises `GameInterrupted`.
+        """`start` a game and play it to its end. Ctrl-C raises `GameInterrupted`.
 
-        `run(machine, **limits)` is called in place of `machine.run`. `record` keeps every move.
-        `person` gives the moves of the opponent `human`.
+        The result's `history` has the learner's numbers after each `conditioning_every` trials.
         """
-        seed = check_seed(seed)
-        seats = deal_seats(seed)
-        outsiders = self._outsiders(seats, person)
-        memory = self._memory.copy()
-        for name, word in _seat_words(seats).items():
-            memory[self.assembly.symbols[name]] = word
-        machine = machine or create_machine(None, engine)
-        machine.load(Snapshot(memory, self.assembly.image.start))
-        return Referee(self, machine, outsiders, run, record, progress).play(seed)
+        if self.settings.human:
+            raise SeacError(
+                "the opponent human plays one game at a time, with seac play; "
+                "in Python, use build_game(...).start() and give it each move"
+            )
+        match = self.start(seed, engine=engine, machine=machine, run=run, record=record)
+        history: dict[int, array[float]] = {}
+        try:
+            with listening(progress and (lambda: progress(match.score))):
+                while not match.over:
+                    match.advance(trials=conditioning_every)
+                    if conditioning_every:
+                        history[sum(match.score)] = array("d", match.conditioning)
+        except KeyboardInterrupt:
+            raise GameInterrupted(replace(match.interrupt(), history=history)) from None
+        return replace(match.result(), history=history)
 
     def play_many(
         self,
@@ -95,77 +90,32 @@ class Game:
         workers = safe_workers(workers, cluster, [self.settings])
         return run_jobs(play_one, game_seeds(seed, games), workers=workers, cluster=cluster)
 
-    @cached_property
-    def _memory(self) -> list[int]:
-        return self.assembly.image.memory()
-
-    def _outsiders(
-        self, seats: dict[str, Seat], person: PlayerFunction | None
-    ) -> dict[int, OutsidePlayer]:
-        """The players outside the machine, by the address of the order that asks for a move."""
-        if self.settings.human and person is None:
-            raise SeacError(
-                "the opponent human plays one game at a time, with seac play; "
-                "in Python, make a function the opponent"
-            )
-        opponent = person if self.settings.human else self.settings.opponent
-        outsiders = {}
-        for scope, player in ((ANIMAL, self.settings.learner), (OPPONENT, opponent)):
-            if callable(player):
-                seat = seats[scope]
-                pasts = past_moves(seat.my_past), past_moves(seat.rival_past)
-                ask = self.assembly.address(f"{scope}.ask")
-                outsiders[ask] = OutsidePlayer(player, scope == ANIMAL, *pasts, seat.seed)
-        return outsiders
-
-
-def _seat_words(seats: dict[str, Seat]) -> dict[str, int]:
-    return {
-        f"{scope}.{label}": from_int(value)
-        for scope, seat in seats.items()
-        for label, value in zip(Seat._fields, seat, strict=True)
-    }
-
 
 def build_game(
-    settings: Settings | None = None, *, optimize: bool = True, swap_memories: bool = False
+    settings: Settings | None = None,
+    *,
+    optimize: bool = True,
+    swap_memories: bool = False,
+    model: Model | str | None = None,
 ) -> Game:
     """Assemble a game. `swap_memories` gives the learner the mercury, and the rest the tubes."""
     settings = settings or Settings()
     if not isinstance(settings, Settings):
         raise SeacError(f"a game needs Settings, such as Settings('echo:10'), not {settings!r}")
     # A user's file may have been edited since the last call, and a function may not be hashable.
-    users_own = is_file(settings.learner) or is_file(settings.opponent) or settings.has_function
-    return (_build if users_own else _build_once)(settings, optimize, swap_memories)
+    users_own = any(map(is_routine, settings.players.values())) or settings.has_function
+    build = _build if users_own else _build_once
+    return build(settings, optimize, swap_memories, Model.cast(model))
 
 
-def _build(settings: Settings, optimize: bool, swap_memories: bool) -> Game:
+def _build(settings: Settings, optimize: bool, swap_memories: bool, model: Model) -> Game:
     routines = {ANIMAL: learner_routine(settings), OPPONENT: opponent_routine(settings)}
-    parameters: dict[str, float] = {
-        "time_constant": settings.time_constant,
-        "forget": settings.forget,
-        "forget_every": settings.forget_every,
-        "stimulus_bits": settings.view.bits,
-        "stimulus_pairs": int(settings.view.pairs),
-        "stopping_lead": settings.stopping_lead or 0,
-        "last_trial": settings.trials or 0,
-        "animal_memory": int(not swap_memories),
-        "tally_memory": int(swap_memories),
-    }
-    includes: dict[str, Source | Path] = {
-        "learner": routines[ANIMAL].file,
-        "opponent": routines[OPPONENT].file,
-    }
-    for scope, routine in routines.items():
-        parameters[f"check_{scope}"] = int(not routine.shipped)
-        parameters |= {f"{scope}.{name}": value for name, value in routine.parameters.items()}
-        includes |= routine.includes
-    assembly = assemble(
-        firmware_file("game.seac"), parameters=parameters, includes=includes, optimize=optimize
+    assembly = assemble_game(
+        settings, routines, optimize=optimize, swap_memories=swap_memories, model=model
     )
     for scope, routine in routines.items():
         if not routine.shipped:
-            check_routine(assembly, scope, routine.file)
+            check_routine(assembly, scope, routine.name)
     return Game(settings, assembly)
 
 
@@ -180,11 +130,21 @@ def play(
     machine: Machine | None = None,
     run: RunHook | None = None,
     record: bool = False,
+    conditioning_every: int | None = None,
     progress: Callable[[Score], None] | None = None,
+    model: Model | str | None = None,
 ) -> Result:
     """Play one game: by default Kirsch's 25% game, on the compiled HDL. See `Game.play`."""
-    return build_game(settings).play(
-        seed, engine=engine, machine=machine, run=run, record=record, progress=progress
+    if machine is not None and model is not None and Model.cast(model) != machine.model:
+        raise SeacError(f"the machine is of the model {machine.model}, not {Model.cast(model)}")
+    return build_game(settings, model=machine.model if machine else model).play(
+        seed,
+        engine=engine,
+        machine=machine,
+        run=run,
+        record=record,
+        conditioning_every=conditioning_every,
+        progress=progress,
     )
 
 
@@ -197,16 +157,17 @@ def play_many(
     record: bool = False,
     workers: int | None = None,
     cluster: str | None = None,
+    model: Model | str | None = None,
 ) -> Generator[Result, None, None]:
     """Play many games on all cores, by default on the word-level engine. See `Game.play_many`."""
-    return build_game(settings).play_many(
+    return build_game(settings, model=model).play_many(
         games, seed, engine=engine, record=record, workers=workers, cluster=cluster
     )
 
 
 def game_seeds(seed: int, games: int) -> Generator[int, None, None]:
     check_seed(seed)
-    count = check_whole("--games", games, 1, MAX_GAMES)
+    count = check_whole("the number of games", games, 1, MAX_GAMES)
     return (derive_seed(seed, "game", number) for number in range(count))
 
 

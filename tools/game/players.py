@@ -11,17 +11,21 @@ from seac.tools.asm import Source, firmware_file
 from seac.tools.common.ranges import check_number, check_whole
 from seac.tools.game.debruijn import MAX_ORDER, debruijn_table
 from seac.tools.game.rules import PAST_MOVES, compile_rule
-from seac.tools.game.settings import Player, Settings
+from seac.tools.game.settings import Player, Settings, is_routine, player_name
 
 
 @dataclass(frozen=True)
 class Routine:
     """A player's firmware, with what the assembler needs for it."""
 
-    file: Path
+    source: Path | Source
     parameters: Mapping[str, float] = field(default_factory=dict)
     includes: Mapping[str, Source] = field(default_factory=dict)
     shipped: bool = True  # a user's own routine is watched for mistakes
+
+    @property
+    def name(self) -> str:
+        return player_name(self.source)
 
 
 def _firmware(name: str, **parameters: float) -> Routine:
@@ -51,7 +55,7 @@ def learner_routine(settings: Settings) -> Routine:
 
 def opponent_routine(settings: Settings) -> Routine:
     player = settings.opponent
-    if isinstance(player, str) and not is_file(player):
+    if isinstance(player, str) and not is_routine(player):
         family, _, argument = (part.strip() for part in player.partition(":"))
         match family.lower():
             case "inverse":
@@ -73,16 +77,12 @@ def opponent_routine(settings: Settings) -> Routine:
     return _named(player, "opponent", OPPONENTS, choices)
 
 
-def is_file(player: Player) -> bool:
-    return isinstance(player, Path) or (
-        isinstance(player, str) and player.lower().endswith(".seac")
-    )
-
-
 def _named(player: Player, seat: str, known: Mapping[str, Routine], choices: list[str]) -> Routine:
     if callable(player):
         return _firmware("relay", unit=Unit.WIRE)
-    if is_file(player):
+    if isinstance(player, Source):
+        return Routine(player, shipped=False)
+    if is_routine(player):
         Source.read(player)  # so that a missing file is not blamed on a line of game.seac
         return Routine(Path(player), shipped=False)
     name = str(player).strip().lower()

@@ -1,6 +1,6 @@
 """How a game went."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from seac.sim.errors import SeacError
 
-RECORD_TRIALS = 20  # in each word of the tally's record: see firmware/printing.seac
+RECORD_TRIALS = 20  # in each word of the tally's record: see firmware/game/printing.seac
 _WORDS_AT_ONCE = 1 << 12
 
 Ending = Literal["lead", "trials", "left", "interrupted", "crashed"]
@@ -35,6 +35,8 @@ class Result:
     conditioning: tuple[float, ...] = field(repr=False)
     # The magnitudes of the words that the tally printed, the last one filled out with zeros.
     record: Sequence[int] | None = field(default=None, repr=False)
+    # The learner's numbers during the game, by the trials played, if they were asked for.
+    history: Mapping[int, Sequence[float]] = field(default_factory=dict, repr=False, hash=False)
 
     @property
     def trials(self) -> int:
@@ -74,3 +76,11 @@ class Result:
     def as_json(self) -> dict[str, object]:
         keys = ("trials", "animal", "opponent", "cycles", "orders", "seed", "stop", "last_lost")
         return {key: getattr(self, key) for key in (*keys, "conditioning")}
+
+
+class GameInterrupted(KeyboardInterrupt):
+    """Ctrl-C during a game. `result` is the game so far."""
+
+    def __init__(self, result: Result) -> None:
+        super().__init__(f"stopped at {result.animal:,} to {result.opponent:,}")
+        self.result = result

@@ -4,27 +4,44 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from seac.sim.errors import SeacError
+from seac.tools.asm import Source
 from seac.tools.common.ranges import check_number, check_whole
 from seac.tools.game.outside import PlayerFunction
+from seac.tools.game.seats import ANIMAL, OPPONENT
 from seac.tools.game.stimulus import Stimulus
 
-Player = str | Path | PlayerFunction
+Player = str | Path | Source | PlayerFunction
 
 MAX_TRIALS = 10**12  # the tally counts in one word
 DEFAULT_LEAD = 250
 DEFAULT_STIMULUS = "pairs:4"
 HUMAN_STIMULUS = "pairs:2"  # a person tires long before 256 stimuli have each come up
 
-_RANGES = {"time_constant": (0.01, 10**6), "forget": (0, 1), "noise": (0, 100)}
+# Each number's name in messages, and its range.
+_NUMBERS = {
+    "time_constant": ("the time constant", 0.01, 10**6),
+    "forget": ("the fraction to forget", 0, 1),
+    "noise": ("the noise, a percentage,", 0, 100),
+}
+_COUNTS = {
+    "forget_every": "the number of trials to forget after",
+    "lead": "the lead",
+    "trials": "the number of trials",
+}
 
 
 def player_name(player: Player) -> str:
+    if isinstance(player, Source):
+        return player.name
     return getattr(player, "__name__", "function") if callable(player) else str(player)
 
 
 @dataclass(frozen=True)
 class Settings:
-    """The options of `seac play`. A player is a name, a .seac file, or a function of a `Turn`."""
+    """The options of `seac play`.
+
+    A player is a name, a .seac file, the `Source` of a routine, or a function of a `Turn`.
+    """
 
     opponent: Player = "inverse:25"
     learner: Player = "kirsch"
@@ -37,16 +54,21 @@ class Settings:
     trials: int | None = None
 
     def __post_init__(self) -> None:
-        for name, (low, high) in _RANGES.items():
-            number = check_number(_option(name), getattr(self, name), low, high)
+        for name, (what, low, high) in _NUMBERS.items():
+            number = check_number(what, as_number(getattr(self, name)), low, high)
             object.__setattr__(self, name, number)
-        for name in ("forget_every", "lead", "trials"):
+        for name, what in _COUNTS.items():
             if (value := getattr(self, name)) is not None or name == "forget_every":
-                object.__setattr__(self, name, check_whole(_option(name), value, 1, MAX_TRIALS))
+                object.__setattr__(self, name, check_whole(what, as_number(value), 1, MAX_TRIALS))
         if self.stimulus is not None:
             object.__setattr__(self, "stimulus", str(Stimulus.parse(str(self.stimulus))))
         if self.noise and not is_rule(self.opponent):
-            raise SeacError("--noise needs an opponent of the form rule:EXPRESSION")
+            raise SeacError("noise needs an opponent of the form rule:EXPRESSION")
+
+    @property
+    def players(self) -> dict[str, Player]:
+        """By the scope of their seats."""
+        return {ANIMAL: self.learner, OPPONENT: self.opponent}
 
     @property
     def human(self) -> bool:
@@ -67,8 +89,21 @@ class Settings:
         return self.lead
 
 
-def _option(name: str) -> str:
-    return "--" + name.replace("_", "-")
+def as_number(value: object) -> object:
+    """The number that a text such as 0.0625 or 1/16 stands for. Anything else is left as it is."""
+    if not isinstance(value, str):
+        return value
+    numerator, slash, denominator = value.partition("/")
+    try:
+        return float(numerator) / (float(denominator) if slash else 1)
+    except (ValueError, ZeroDivisionError):
+        return value
+
+
+def is_routine(player: Player) -> bool:
+    """Whether it is a user's own SEAC routine."""
+    named = isinstance(player, str) and player.lower().endswith(".seac")
+    return named or isinstance(player, Path | Source)
 
 
 def is_rule(player: Player) -> bool:

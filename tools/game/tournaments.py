@@ -12,6 +12,7 @@ import numpy as np
 
 from seac.sim.engines import Engine
 from seac.sim.errors import SeacError
+from seac.tools.asm import Source
 from seac.tools.common.parallel import run_jobs
 from seac.tools.game.game import Game, build_game, game_seeds, safe_workers
 from seac.tools.game.settings import DEFAULT_LEAD, Player, Settings, is_rule, player_name
@@ -86,7 +87,7 @@ def _outcome(job: tuple[Game, int], engine: Engine | str) -> Outcome:
 
 def _listed(given: Any) -> list[Any]:
     """One item or several, with numpy's numbers as plain ones, which JSON can hold."""
-    several = isinstance(given, Iterable) and not isinstance(given, str)
+    several = isinstance(given, Iterable) and not isinstance(given, str | Source)
     items = given if several else [given]
     return [each.item() if isinstance(each, np.generic) else each for each in items]
 

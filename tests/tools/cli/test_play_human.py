@@ -6,20 +6,16 @@ import sys
 import termios
 from pathlib import Path
 
-from seac.tools.game import LeaveGame, Settings, build_game
+from seac.tools.game import Settings, build_game
 
 HUMAN = ("play", "--opponent", "human", "--seed", "1")
 
 
 def against(moves):
-    remaining = iter(moves)
-
-    def person(_):
-        for move in remaining:
-            return move
-        raise LeaveGame
-
-    return build_game(Settings("human")).play(1, engine="fast", person=person, record=True)
+    match = build_game(Settings("human")).start(1, engine="fast", record=True)
+    for move in moves:
+        match.move(move)
+    return match.leave()
 
 
 def test_the_animal_has_chosen_before_the_persons_move_is_read():

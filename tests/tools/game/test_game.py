@@ -161,7 +161,7 @@ def test_score_rows_at_an_interval_across_blocks():
     [
         ({"time_constant": 0}, "from 0.01 to 1,000,000"),
         ({"time_constant": float("nan")}, "not nan"),
-        ({"time_constant": "4"}, "not '4'"),
+        ({"time_constant": "four"}, "not 'four'"),
         ({"forget": 1.5}, "from 0 to 1,"),
         ({"forget_every": 0}, "whole number from 1"),
         ({"lead": 2.5}, "whole number from 1"),

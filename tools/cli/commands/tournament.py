@@ -59,13 +59,13 @@ def tournament(
     after 100,000 trials.
     """
     from seac.tools.common.figures import save_figure
-    from seac.tools.game.players import is_file
+    from seac.tools.game.settings import is_routine
     from seac.tools.game.tournament_export import plot_tournament, write_tournament_csv
     from seac.tools.game.tournaments import tournament as play_tournament
 
     learners, opponents = _players(learner), _players(opponent)
     check_game_outputs(csv, plot)
-    if csv and is_file(str(csv)):  # a player, or a file that one includes
+    if csv and is_routine(str(csv)):  # a player, or a file that one includes
         raise SeacError(f"{csv}: that is a name for source; end the table's in .csv")
     standings = []
     try:

@@ -1,0 +1,104 @@
+"""A game as a program: two players' routines, assembled with the tally."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+
+from seac.hdl.isa import Model
+from seac.sim.image import Image
+from seac.sim.words import from_int
+from seac.tools.asm import Assembly, Source, assemble, firmware_file
+from seac.tools.game.players import Routine
+from seac.tools.game.seats import ANIMAL, OPPONENT, Seat, deal_seats
+from seac.tools.game.settings import Settings
+
+_TABLE_END = "animal.conditioning_end"
+
+
+class GameFirmware:
+    """The assembled game for one choice of settings, and where things are in it."""
+
+    def __init__(self, settings: Settings, assembly: Assembly) -> None:
+        self.settings = settings
+        self.assembly = assembly
+
+    def __repr__(self) -> str:
+        return f"<Game of {self.settings}>"
+
+    @property
+    def model(self) -> Model:
+        return self.assembly.model
+
+    @cached_property
+    def conditioning(self) -> range:
+        """The addresses of the learner's numbers."""
+        start = self.assembly.symbols.get("animal.conditioning")
+        if start is None:
+            return range(0)
+        table_end = start + self.assembly.extents.get(start, 0)
+        return range(start, min(table_end, self.assembly.symbols.get(_TABLE_END, table_end)))
+
+    @property
+    def by_stimulus(self) -> bool:
+        """Whether the learner keeps one number for each stimulus, as Kirsch's animal does."""
+        whole_table = _TABLE_END not in self.assembly.symbols
+        return whole_table and len(self.conditioning) == self.settings.view.count
+
+    def image(self, seed: int = 0) -> Image:
+        """The whole game as a program, ready for any engine, the debugger or a board."""
+        return self.assembly.patched(_seat_words(deal_seats(seed)))
+
+    def memory(self, seats: Mapping[str, Seat]) -> list[int]:
+        """The words that a game starts from."""
+        memory = self._memory.copy()
+        for name, word in _seat_words(seats).items():
+            memory[self.assembly.symbols[name]] = word
+        return memory
+
+    @cached_property
+    def _memory(self) -> list[int]:
+        return self.assembly.image.memory()
+
+
+def _seat_words(seats: Mapping[str, Seat]) -> dict[str, int]:
+    return {
+        f"{scope}.{label}": from_int(value)
+        for scope, seat in seats.items()
+        for label, value in zip(Seat._fields, seat, strict=True)
+    }
+
+
+def assemble_game(
+    settings: Settings,
+    routines: Mapping[str, Routine],
+    *,
+    optimize: bool,
+    swap_memories: bool,
+    model: Model,
+) -> Assembly:
+    parameters: dict[str, float] = {
+        "time_constant": settings.time_constant,
+        "forget": settings.forget,
+        "forget_every": settings.forget_every,
+        "stimulus_bits": settings.view.bits,
+        "stimulus_pairs": int(settings.view.pairs),
+        "stopping_lead": settings.stopping_lead or 0,
+        "last_trial": settings.trials or 0,
+        "animal_memory": int(not swap_memories),
+        "tally_memory": int(swap_memories),
+    }
+    includes: dict[str, Source | Path] = {
+        "learner": routines[ANIMAL].source,
+        "opponent": routines[OPPONENT].source,
+    }
+    for scope, routine in routines.items():
+        parameters[f"check_{scope}"] = int(not routine.shipped)
+        parameters |= {f"{scope}.{name}": value for name, value in routine.parameters.items()}
+        includes |= routine.includes
+    return assemble(
+        firmware_file("game.seac"),
+        parameters=parameters,
+        includes=includes,
+        optimize=optimize,
+        model=model,
+    )

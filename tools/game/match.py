@@ -1,0 +1,241 @@
+"""One game in progress: runs the machine, answers for outside players and reads the result."""
+
+from array import array
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from seac.hdl.isa import Unit
+from seac.sim.errors import SeacError
+from seac.sim.machine import NO_LIMIT, Machine, Stop
+from seac.sim.progress import Progress, describing, tick
+from seac.sim.snapshot import Snapshot
+from seac.sim.words import from_int, to_float, to_int
+from seac.tools.common.ranges import check_whole
+from seac.tools.game import faults
+from seac.tools.game.firmware import GameFirmware
+from seac.tools.game.outside import LeaveGame, OutsidePlayer
+from seac.tools.game.result import RECORD_TRIALS, Ending, Result, Score
+from seac.tools.game.seats import ANIMAL, OPPONENT, deal_seats, past_moves
+from seac.tools.game.settings import MAX_TRIALS
+from seac.tools.game.trial import Trial, odds_of_one
+
+RunHook = Callable[..., Stop]
+
+_FULL_RECORD_SHIFT = 2 * RECORD_TRIALS + 1  # leaves only the leading 1 of a full record
+_FEWEST_ORDERS = 8  # in a trial: the tally's own
+
+
+class Match:
+    """A game that goes on only when asked to. `Game.start` makes one."""
+
+    def __init__(
+        self,
+        game: GameFirmware,
+        seed: int,
+        machine: Machine,
+        *,
+        record: bool = False,
+        run: RunHook | None = None,
+    ) -> None:
+        self.game, self.seed, self.machine = game, seed, machine
+        self.ending: Ending | None = None
+        self._symbols = game.assembly.symbols
+        self._run_hook: RunHook = run or type(machine).run
+        self._record = array("q") if record else None
+        self._deadline, self._trial_at_deadline = faults.TRIAL_CYCLES, -1
+        self._asking = False
+        seats = deal_seats(seed)
+        self._pairs, self._persons_moves = seats[ANIMAL].pairs_past, seats[ANIMAL].rival_past
+        self._outsiders: dict[int, OutsidePlayer] = {}  # by the order that asks for their move
+        for scope, player in game.settings.players.items():
+            if callable(player):
+                seat = seats[scope]
+                pasts = past_moves(seat.my_past), past_moves(seat.rival_past)
+                outsider = OutsidePlayer(player, scope == ANIMAL, *pasts, seat.seed)
+                self._outsiders[self._symbols[f"{scope}.ask"]] = outsider
+        machine.load(Snapshot(game.memory(seats), game.assembly.image.start, model=machine.model))
+
+    @property
+    def over(self) -> bool:
+        return self.ending is not None
+
+    @property
+    def waiting(self) -> bool:
+        """Whether the animal has chosen, and the machine waits for a person's move."""
+        return self._asking and not self.over
+
+    @property
+    def score(self) -> Score:
+        return Score(self._read("animal_score"), self._read("opponent_score"))
+
+    @property
+    def conditioning(self) -> tuple[float, ...]:
+        """The learner's numbers as they stand."""
+        table = self.game.conditioning
+        return tuple(map(to_float, self.machine.memory()[table.start : table.stop]))
+
+    def advance(self, *, trials: int | None = None, cycles: int | None = None) -> None:
+        """Play on until the game is over, or waits for a person, or has gone this much further.
+
+        `trials` stops between two trials, and `cycles` at the end of an order.
+        """
+        last_trial = last_cycle = NO_LIMIT
+        if trials is not None:
+            last_trial = sum(self.score) + check_whole("trials", trials, 1, MAX_TRIALS)
+        if cycles is not None:
+            last_cycle = self.machine.cycles + check_whole("cycles", cycles, 1, NO_LIMIT)
+        try:
+            with describing(self._progress):
+                self._advance(last_trial, last_cycle)
+        except LeaveGame:
+            self.ending = "left"
+        except faults.Fault:
+            self.ending = "crashed"
+            if self.machine.tubes is None:
+                raise
+
+    def move(self, move: int) -> Trial:
+        """Play a person's move, and go on until the next is wanted."""
+        if not self.game.settings.human:
+            raise SeacError("only a game against the opponent human takes moves")
+        move = check_whole("a move", move, 0, 1)
+        self.advance()
+        if self.over:
+            raise SeacError("the game is over")
+        animal = to_int(self.machine.examine(self._symbols["animal.move"]))
+        view, before = self.game.settings.view, self.conditioning
+        stimulus = (self._pairs if view.pairs else self._persons_moves) % view.count
+        self._pairs = (self._pairs << 2 | move << 1 | animal) % view.count
+        self._persons_moves = (self._persons_moves << 1 | move) % view.count
+        self.machine.feed([from_int(move)])
+        self._asking = False
+        self.advance()
+        trial = Trial(sum(self.score), move, animal, self.score)
+        if not self.game.by_stimulus:
+            return trial
+        return trial._replace(
+            stimulus=stimulus,
+            odds=odds_of_one(self.game.settings.learner, before[stimulus]),
+            before=before[stimulus],
+            after=self.conditioning[stimulus],
+        )
+
+    def leave(self) -> Result:
+        """End the game here."""
+        return self._stop("left")
+
+    def interrupt(self) -> Result:
+        """End the game after Ctrl-C."""
+        return self._stop("interrupted")
+
+    def result(self) -> Result:
+        """How the game went, once it is over."""
+        if self.ending is None:
+            raise SeacError("the game is not over: advance it to its end, or leave it")
+        machine, score = self.machine, self.score
+        result = Result(
+            self.seed,
+            self.ending,
+            *score,
+            self._read("last_lost"),
+            machine.cycles,
+            machine.orders,
+            self.conditioning,
+        )
+        if self._record is None:
+            return result
+        self._collect_printouts()
+        rest = sum(score) - RECORD_TRIALS * len(self._record)  # still in the machine
+        if not 0 <= rest <= RECORD_TRIALS:
+            raise faults.spoiled_record(self.game)
+        last = [abs(self._read("record")) << 2 * (RECORD_TRIALS - rest)] if rest else []
+        return replace(result, record=self._record + array("q", last))
+
+    def _stop(self, ending: Ending) -> Result:
+        if not self.over:
+            self.ending = ending
+            # Finishing the present trial makes the scores, the record and the numbers agree.
+            deadline = self.machine.cycles + faults.TRIAL_CYCLES
+            self._run(max_cycles=deadline, breakpoints=[self._symbols["tally.trial"]])
+        return self.result()
+
+    def _advance(self, last_trial: int, last_cycle: int) -> None:
+        machine = self.machine
+        while not (self.over or self._asking or machine.cycles >= last_cycle):
+            tick()
+            limits = {} if last_trial == NO_LIMIT else self._limits_before(last_trial)
+            cycles = min(self._deadline, last_cycle)
+            stop = self._run(max_cycles=cycles, **limits)
+            if stop == Stop.LIMIT and machine.cycles >= cycles:
+                # The HDL may have paused with a word half stored.
+                stop = self._run(**limits | {"max_orders": machine.orders + 1})
+            self._deal_with(stop)
+            if stop == Stop.BREAKPOINT and sum(self.score) >= last_trial:
+                return
+
+    def _limits_before(self, last_trial: int) -> dict[str, Any]:
+        """Run freely while that trial surely cannot be reached, and then a trial at a time."""
+        played, orders = sum(self.score), self.machine.orders
+        safe = (last_trial - played - 1) * _FEWEST_ORDERS
+        if safe > orders // (played + 1):
+            return {"max_orders": orders + safe}
+        return {"breakpoints": [self._symbols["tally.trial"]]}
+
+    def _deal_with(self, stop: Stop) -> None:
+        machine, settings = self.machine, self.game.settings
+        if stop == Stop.INPUT and machine.next in self._outsiders:
+            rival = to_int(machine.output[-1].word)
+            machine.feed([from_int(self._outsiders[machine.next].move(rival))])
+        elif stop == Stop.INPUT and settings.human and machine.next == self._ask:
+            self._asking = True
+        elif stop == Stop.HALT and machine.next == self._symbols["printing.over"]:
+            animal, opponent = self.score
+            if self._read("trials") != animal + opponent:
+                raise faults.broken_ring(self.game)
+            self.ending = "lead" if abs(animal - opponent) == settings.stopping_lead else "trials"
+        elif stop not in (Stop.LIMIT, Stop.BREAKPOINT):
+            raise faults.explain_stop(self.game, machine, stop, self._read("trials"))
+        elif machine.cycles >= self._deadline:
+            self._renew_deadline()
+
+    @property
+    def _ask(self) -> int:
+        return self._symbols[f"{OPPONENT}.ask"]
+
+    def _renew_deadline(self) -> None:
+        trial = self._read("trials")
+        if trial == self._trial_at_deadline:
+            raise faults.explain_stop(self.game, self.machine, Stop.LIMIT, trial)
+        if abs(trial - sum(self.score)) > 1:
+            raise faults.broken_ring(self.game)
+        # The word printed for an outside player must wait there until its move is asked for.
+        self._collect_printouts(leave=1)
+        self._deadline, self._trial_at_deadline = self.machine.cycles + faults.TRIAL_CYCLES, trial
+
+    def _run(self, **limits: object) -> Stop:
+        return self._run_hook(self.machine, **limits)
+
+    def _progress(self) -> Progress:
+        animal, opponent = self.score
+        lead, trials = self.game.settings.stopping_lead, self.game.settings.trials
+        shares = (
+            abs(animal - opponent) / (lead or NO_LIMIT),
+            (animal + opponent) / (trials or NO_LIMIT),
+        )
+        return Progress(f"{animal:,} to {opponent:,}", max(shares), 1)
+
+    def _read(self, label: str) -> int:
+        return to_int(self.machine.examine(self._symbols[f"tally.{label}"]))
+
+    def _collect_printouts(self, leave: int = 0) -> None:
+        printed = self.machine.output
+        taken = slice(max(len(printed) - leave, 0))
+        if self._record is not None:
+            records = [
+                word >> 1
+                for unit, word in printed[taken]
+                if word >> _FULL_RECORD_SHIFT == 1 and word & 1 and unit == Unit.WIRE
+            ]
+            self._record += array("q", records)  # no call follows, so Ctrl-C cannot part these two
+        del printed[taken]
