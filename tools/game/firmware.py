@@ -75,6 +75,7 @@ def assemble_game(
     optimize: bool,
     swap_memories: bool,
     model: Model,
+    replaced: Mapping[str, Path] | None = None,
 ) -> Assembly:
     parameters: dict[str, float] = {
         "time_constant": settings.time_constant,
@@ -98,7 +99,7 @@ def assemble_game(
     return assemble(
         firmware_file("game.seac"),
         parameters=parameters,
-        includes=includes,
+        includes={**includes, **(replaced or {})},
         optimize=optimize,
         model=model,
     )

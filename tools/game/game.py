@@ -1,9 +1,10 @@
 """A game assembled once, to be played with any number of seeds."""
 
 from array import array
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Mapping
 from dataclasses import replace
 from functools import lru_cache, partial
+from pathlib import Path
 
 from seac.hdl.isa import Model
 from seac.sim.engines import Engine, create_machine
@@ -97,21 +98,37 @@ def build_game(
     optimize: bool = True,
     swap_memories: bool = False,
     model: Model | str | None = None,
+    includes: Mapping[str, Path] | None = None,
 ) -> Game:
-    """Assemble a game. `swap_memories` gives the learner the mercury, and the rest the tubes."""
+    """Assemble a game. `swap_memories` gives the learner the mercury, and the rest the tubes.
+
+    `includes` puts other files in place of those that game.seac includes, such as printing.seac.
+    """
     settings = settings or Settings()
     if not isinstance(settings, Settings):
         raise SeacError(f"a game needs Settings, such as Settings('echo:10'), not {settings!r}")
     # A user's file may have been edited since the last call, and a function may not be hashable.
     users_own = any(map(is_routine, settings.players.values())) or settings.has_function
-    build = _build if users_own else _build_once
-    return build(settings, optimize, swap_memories, Model.cast(model))
+    if users_own or includes:
+        return _build(settings, optimize, swap_memories, Model.cast(model), includes)
+    return _build_once(settings, optimize, swap_memories, Model.cast(model))
 
 
-def _build(settings: Settings, optimize: bool, swap_memories: bool, model: Model) -> Game:
+def _build(
+    settings: Settings,
+    optimize: bool,
+    swap_memories: bool,
+    model: Model,
+    includes: Mapping[str, Path] | None = None,
+) -> Game:
     routines = {ANIMAL: learner_routine(settings), OPPONENT: opponent_routine(settings)}
     assembly = assemble_game(
-        settings, routines, optimize=optimize, swap_memories=swap_memories, model=model
+        settings,
+        routines,
+        optimize=optimize,
+        swap_memories=swap_memories,
+        model=model,
+        replaced=includes,
     )
     for scope, routine in routines.items():
         if not routine.shipped:

@@ -156,8 +156,9 @@ class Match:
         if not self.over:
             self.ending = ending
             # Finishing the present trial makes the scores, the record and the numbers agree.
-            deadline = self.machine.cycles + faults.TRIAL_CYCLES
-            self._run(max_cycles=deadline, breakpoints=[self._symbols["tally.trial"]])
+            if self.machine.next != (between_trials := self._symbols["tally.trial"]):
+                deadline = self.machine.cycles + faults.TRIAL_CYCLES
+                self._run(max_cycles=deadline, breakpoints=[between_trials])
         return self.result()
 
     def _advance(self, last_trial: int, last_cycle: int) -> None:

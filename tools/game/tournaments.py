@@ -103,7 +103,7 @@ def _check_sweep(sweep: Mapping[str, Sequence[Value]], settings: Mapping[str, Va
         if not values:
             raise SeacError(f"the sweep of {shown} has no values")
     if "forget_every" in (*sweep, *settings) and "forget" not in (*sweep, *settings):
-        raise SeacError("forget-every needs --forget FRACTION, such as --forget 1/16")
+        raise SeacError("forget-every needs a fraction to forget, such as 1/16")
 
 
 def _pairings(

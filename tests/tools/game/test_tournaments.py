@@ -90,10 +90,10 @@ def test_a_files_name_stays_text_in_the_csv(tmp_path):
         ({"sweep": {"share": [101]}}, "from 0 to 100"),
         ({"sweep": {"share": [5]}, "opponents": ["seer"]}, "needs the opponent inverse"),
         ({"sweep": {"noise": [5]}}, "needs an opponent of the form rule:"),
-        ({"sweep": {"forget_every": [5]}}, "needs --forget"),
+        ({"sweep": {"forget_every": [5]}}, "needs a fraction to forget"),
         ({"sweep": {"lead": range(1, 10**6)}}, "the limit is 2,000"),
         ({"opponents": ["human"], "learners": ["seer"]}, "with seac play"),
-        ({"games": 0}, "--games must be"),
+        ({"games": 0}, "number of games must be"),
     ],
 )
 def test_bad_calls(options, message):
