@@ -1,0 +1,8 @@
+// Runs a script in the browser's Python, with a folder of this computer at /work.
+import { readFileSync } from "node:fs";
+import { loadPyodide } from "pyodide";
+
+const [script, folder] = process.argv.slice(2);
+const pyodide = await loadPyodide();
+pyodide.mountNodeFS("/work", folder);
+pyodide.runPython(readFileSync(script, "utf8"));

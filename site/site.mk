@@ -1,0 +1,27 @@
+# The site. Only these targets need Node.
+.PHONY: site site-pages serve site-lint site-test
+
+PORT ?= 8000
+
+site: .venv/site-installed site/node_modules/.package-lock.json
+	$(BIN)/python -m seac.tools.web.publish
+
+# All but the report, which is the slow part.
+site-pages: .venv/site-installed site/node_modules/.package-lock.json
+	$(BIN)/python -m seac.tools.web.publish --no-report
+
+serve: site
+	$(BIN)/python -m http.server --bind 127.0.0.1 --directory build/site $(PORT)
+
+site-lint: site/node_modules/.package-lock.json
+	npm --prefix site run --silent lint
+
+site-test: site .venv/dev-installed
+	$(BIN)/pytest tests/site $(PYTEST_FLAGS)
+
+.venv/site-installed: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) '.[experiments]'
+	touch $@
+
+site/node_modules/.package-lock.json: site/package-lock.json
+	npm --prefix site ci --ignore-scripts --no-audit --no-fund

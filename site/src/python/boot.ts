@@ -1,0 +1,76 @@
+// Downloads Pyodide and our Python, and starts them.
+import { loadPyodide, type PyodideAPI } from "pyodide";
+import { info } from "../../node_modules/pyodide/pyodide-lock.json";
+import { Downloads, fetchManifest, filesOf } from "./download";
+
+export type Reply = [kind: "progress" | "result" | "error", json: string, buffers: Uint8Array[]];
+
+/** tools/web/dispatch.py */
+export interface Dispatcher {
+  begin(id: number, name: string, args: string): Reply;
+  resume(id: number): Reply;
+  cancel(id: number): void;
+}
+
+const TOO_OLD =
+  "This browser is too old to run SEAC. Chrome 112, Firefox 121 or Safari 18.2 will do, or later.";
+
+export async function boot(base: string, report: (share: number) => void): Promise<Dispatcher> {
+  if (!("WebAssembly" in self && "DecompressionStream" in self)) throw new Error(TOO_OLD);
+  const manifest = await fetchManifest(base);
+  const downloads = new Downloads(base, manifest, report);
+  const [pyodide, packs] = await Promise.all([
+    startInterpreter(
+      downloads.bytes(manifest.runtime),
+      downloads.bytes(manifest.interpreter),
+      downloads.bytes(manifest.standardLibrary),
+    ),
+    Promise.all(manifest.packs.map((name) => downloads.bytes(name))),
+  ]);
+  for (const pack of packs) unpack(pyodide, pack);
+  const dispatch = pyodide.pyimport("seac.tools.web.dispatch");
+  const [begin, resume] = [dispatch.begin, dispatch.resume];
+  return {
+    begin: (id, name, args) => copied(begin(id, name, args)),
+    resume: (id) => copied(resume(id)),
+    cancel: dispatch.cancel,
+  };
+}
+
+async function startInterpreter(...files: Promise<Uint8Array<ArrayBuffer>>[]) {
+  const [runtime, interpreter, standardLibrary] = await Promise.all(files);
+  const address = (bytes: BlobPart = "", type = "") =>
+    URL.createObjectURL(new Blob([bytes], { type }));
+  // Pyodide would wait for ever on a module that this browser cannot compile.
+  const compiled = WebAssembly.compile(interpreter as BufferSource).catch(() => {
+    throw new Error(TOO_OLD);
+  });
+  const loading = loadPyodide({
+    createPyodideModule: (await import(address(runtime, "text/javascript"))).default,
+    // Pyodide appends a file name, which falls in the fragment.
+    indexURL: `${address(interpreter, "application/wasm")}#/`,
+    stdLibURL: address(standardLibrary),
+    lockFileContents: JSON.stringify({ info, packages: {} }),
+    fsInit: async (FS) => FS.mkdirTree("/python"),
+    env: { SEAC_CACHE_DIR: "/cache", PYTHONPATH: "/python", PYTHONDONTWRITEBYTECODE: "1" },
+  });
+  return (await Promise.all([loading, compiled]))[0];
+}
+
+function unpack({ FS }: PyodideAPI, pack: Uint8Array): void {
+  const folders = new Set<string>();
+  for (const [path, content] of filesOf(pack)) {
+    const folder = path.slice(0, path.lastIndexOf("/"));
+    if (!folders.has(folder)) FS.mkdirTree(folder);
+    folders.add(folder);
+    FS.writeFile(path, content, { canOwn: true });
+  }
+}
+
+function copied(reply: { toJs(): unknown; destroy(): void }): Reply {
+  try {
+    return reply.toJs() as Reply;
+  } finally {
+    reply.destroy();
+  }
+}
