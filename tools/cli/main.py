@@ -9,6 +9,7 @@ import sys
 
 from seac.sim.errors import SeacError
 from seac.tools.cli.exit_codes import EXIT_BAD_CALL, EXIT_INTERRUPTED
+from seac.tools.cli.signals import prepare_signals
 
 
 def main() -> None:
@@ -16,31 +17,36 @@ def main() -> None:
     # garbage, and nothing here needs numpy's pool of threads.
     gc.set_threshold(200_000)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
+    code: int | str | None = EXIT_BAD_CALL
     try:
-        _run_command()
+        code = _run_command()
     except KeyboardInterrupt:
-        sys.exit(EXIT_INTERRUPTED)
+        code = EXIT_INTERRUPTED
     except SeacError as error:
         print(error, file=sys.stderr)
-        sys.exit(EXIT_BAD_CALL)
+    except BrokenPipeError:
+        pass
     except OSError as error:
-        # Python flushes standard output again as it exits, and would report the same fault.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if not isinstance(error, BrokenPipeError):
-            print(f"{error.filename or 'seac'}: {error.strerror or error}", file=sys.stderr)
-        sys.exit(EXIT_BAD_CALL)
+        print(f"{error.filename or 'seac'}: {error.strerror or error}", file=sys.stderr)
+    if code == EXIT_INTERRUPTED:
+        os._exit(code)  # Python would wait for a job that is compiling, or is a player's own loop
+    gc.freeze()  # spares a last collection as Python exits
+    sys.exit(code)
 
 
-def _run_command() -> None:
+def _run_command() -> int | str | None:
+    prepare_signals()
+    from seac.tools.cli.streams import check_output_stream, prepare_streams
+
+    prepare_streams()
     from seac.tools.cli.app import build_app
 
+    code: int | str | None = 0
     try:
         build_app(sys.argv[1] if sys.argv[1:] else None)(prog_name="seac")
     except SystemExit as ending:
-        if isinstance(ending.__context__, BrokenPipeError):
-            raise ending.__context__ from None  # Typer's exit 1 would mean a stuck machine
-        raise
+        code = ending.code
     finally:
-        gc.freeze()  # spares a last collection as Python exits
         sys.stdout.flush()
+    check_output_stream()
+    return code

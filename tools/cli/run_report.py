@@ -3,63 +3,122 @@
 import json
 import shutil
 import sys
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby
 from typing import TYPE_CHECKING, TextIO
 
-from seac.hdl.isa import Order
+from seac.sim.machine import Machine, Stop
+from seac.sim.paper import TYPEWRITERS, typed
 from seac.sim.words import format_word, to_float, to_int
-from seac.tools.common.units import format_cycles, format_seconds
+from seac.tools.common.units import format_count, format_cycles, format_seconds
+from seac.tools.running import FirstOverflow, describe_stop, describe_unread_tape, run_record
 
 if TYPE_CHECKING:
-    from seac.sim.machine import Machine
+    from seac.tools.asm import Assembly
 
 
-def _describe(word: int) -> str:
-    return f"{format_word(word)}  {to_float(word):16.13f}  {to_int(word):15}"
+@dataclass(frozen=True)
+class Ending:
+    machine: Machine
+    stop: str
+    seconds: float
+    first_overflow: FirstOverflow
+    assembly: "Assembly | None"
+
+    def why(self) -> str:
+        advice = " Give --input TAPE." if self.stop == Stop.INPUT else ""
+        return describe_stop(self.machine, self.stop) + advice
+
+    def cost(self) -> str:
+        machine = self.machine
+        return (
+            f"{format_count(machine.orders, 'order')} and {machine.cycles:,} pulses: "
+            f"{format_cycles(machine.cycles)} in 1954; "
+            f"this run took {format_seconds(self.seconds - machine.compile_seconds)}."
+        )
+
+    def remarks(self) -> Iterator[str]:
+        if self.machine.overflow:
+            first = self.first_overflow.find()
+            cause = first.describe(self.assembly) if first else "It was lit before this run."
+            yield f"The overflow lamp is lit. {cause}"
+        if unread := describe_unread_tape(self.machine, self.stop):
+            yield unread
 
 
-class TextReport:
-    def __init__(self, machine: "Machine") -> None:
+class Report(ABC):
+    def __init__(self, machine: Machine, dump: bool = False) -> None:
         self._machine = machine
+        self._dump = dump
+
+    @abstractmethod
+    def drain(self) -> None:
+        """Take what the machine has printed, so that a long run does not fill the memory."""
+
+    @abstractmethod
+    def finish(self, ending: Ending) -> None: ...
+
+
+class PaperReport(Report):
+    """The paper alone. Anything else that must be said goes to standard error."""
+
+    _in_mid_line = False
 
     def drain(self) -> None:
-        if printed := self._machine.take_output():
-            lines = (f"{unit.name.lower():11}  {_describe(word)}" for unit, word in printed)
-            print("\n".join(lines), flush=True)
+        self._type(typed(self._machine.take_output(), self._machine.text_units))
 
-    def finish(self, stop: str, seconds: float, dump: bool) -> None:
-        machine = self._machine
-        if dump:
-            for address, word in enumerate(machine.memory()):
-                if word:
-                    print(f"{address:<11}  {_describe(word)}")
-        print(self._why(stop))
-        orders = f"{machine.orders:,} order{'' if machine.orders == 1 else 's'}"
-        print(
-            f"{orders} and {machine.cycles:,} pulses: {format_cycles(machine.cycles)} in 1954; "
-            f"this run took {format_seconds(seconds)}."
-        )
-        if machine.overflow:
-            print("The overflow lamp is lit.")
+    def finish(self, ending: Ending) -> None:
+        said = list(ending.remarks())
+        if sys.stderr.isatty():
+            said = [ending.why(), ending.cost(), *said]
+        elif ending.stop != Stop.HALT:
+            said = [ending.why(), *said]
+        if sys.stdout.isatty():
+            self._end_line()
+        for sentence in said:
+            print(sentence, file=sys.stderr)
 
-    def _why(self, stop: str) -> str:
-        at = self._machine.next
-        if stop == "illegal":
-            word = self._machine.examine(at)
-            order = Order.decode(word)
-            unit_is_wrong = order._replace(alpha=0).legal
-            fault = f"unit {order.alpha}" if unit_is_wrong else f"operation {order.op:X}"
-            return f"Stopped as illegal at address {at}, {format_word(word)}: there is no {fault}."
-        if stop == "input":
-            return f"Out of input: the order at address {at} waits for a word. Give --input TAPE."
-        how = {"halt": "Halted", "limit": "Reached the limit"}.get(stop, stop.capitalize())
-        return f"{how}; it would go on at address {at}."
+    def _type(self, text: str) -> None:
+        if text:
+            print(text, end="", flush=True)
+            self._in_mid_line = not text.endswith("\n")
+
+    def _end_line(self) -> None:
+        self._type("\n" if self._in_mid_line else "")
 
 
-class JsonReport:
-    """The output waits in `spool`, a file, so that a long run does not fill the memory."""
+class TextReport(PaperReport):
+    """Text as it is typed, and every other word with its unit and its values."""
 
-    def __init__(self, machine: "Machine", spool: TextIO) -> None:
-        self._machine = machine
+    def drain(self) -> None:
+        text_units = self._machine.text_units.intersection(TYPEWRITERS)
+        stretches = groupby(self._machine.take_output(), lambda each: each.unit in text_units)
+        for is_text, printed in stretches:
+            if is_text:
+                self._type(typed(printed, text_units))
+            else:
+                self._end_line()
+                self._type("".join(_line(unit.name.lower(), word) for unit, word in printed))
+
+    def finish(self, ending: Ending) -> None:
+        self._end_line()
+        if self._dump:
+            words = enumerate(self._machine.memory())
+            self._type("".join(_line(str(address), word) for address, word in words if word))
+        print(ending.why(), ending.cost(), *ending.remarks(), sep="\n")
+
+
+def _line(place: str, word: int) -> str:
+    return f"{place:11}  {format_word(word)}  {to_float(word):16.13f}  {to_int(word):15}\n"
+
+
+class JsonReport(Report):
+    """The output is the record's last part, so it waits in `spool`, a file."""
+
+    def __init__(self, machine: Machine, dump: bool, spool: TextIO) -> None:
+        super().__init__(machine, dump)
         self._spool = spool
         self._separator = ""
 
@@ -69,15 +128,11 @@ class JsonReport:
             self._spool.write(self._separator + words[1:-1])
             self._separator = ", "
 
-    def finish(self, stop: str, seconds: float, dump: bool) -> None:
-        machine = self._machine
-        record: dict[str, object] = {"stop": stop}
-        record |= {
-            name: getattr(machine, name) for name in ("cycles", "orders", "next", "overflow")
-        }
-        if dump:
-            record["memory"] = [format_word(word) for word in machine.memory()]
-        sys.stdout.write(json.dumps(record)[:-1] + ', "output": [')
+    def finish(self, ending: Ending) -> None:
+        record = json.dumps(run_record(self._machine, ending.stop, self._dump))
+        sys.stdout.write(record.removesuffix("]}"))
         self._spool.seek(0)
         shutil.copyfileobj(self._spool, sys.stdout)
         print("]}", flush=True)
+        if unread := describe_unread_tape(self._machine, ending.stop):
+            print(unread, file=sys.stderr)

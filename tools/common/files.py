@@ -2,16 +2,20 @@
 
 import io
 import os
-import shutil
-import uuid
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, TextIO
 
 from seac.sim.errors import SeacError
 
 MAX_FILE_CHARACTERS = 32 << 20
+
+# What a command may replace only with another file of the same kind.
+_INPUT_KINDS = {".seac": "source", ".py": "Python source", ".tape": "a tape"}
+
+_promised: set[Path] = set()
 
 
 def read_text(path: Path, limit: int = MAX_FILE_CHARACTERS) -> str:
@@ -32,17 +36,19 @@ def read_text(path: Path, limit: int = MAX_FILE_CHARACTERS) -> str:
 def whole_binary_file(path: Path) -> Iterator[BinaryIO]:
     """Open a file that takes the place of `path` only if the block ends without an error."""
     try:
-        if path.exists() and not path.is_file():  # a pipe or a device must not be replaced
-            with path.open("wb") as file:
+        if _is_stream(path):
+            sys.stdout.flush()
+            descriptor = _open_descriptor(path)
+            with open(path if descriptor is None else os.dup(descriptor), "wb") as file:  # noqa: PTH123
                 yield file
             return
         target = _real(path)
-        draft = target.with_name(f".{uuid.uuid4().hex}.part")
+        draft = target.with_name(f".{os.urandom(8).hex()}.part")
         try:
             with draft.open("xb") as file:
                 yield file
             if target.exists():
-                shutil.copymode(target, draft)
+                draft.chmod(target.stat().st_mode)
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
@@ -55,8 +61,9 @@ def whole_binary_file(path: Path) -> Iterator[BinaryIO]:
 @contextmanager
 def whole_file(path: Path) -> Iterator[TextIO]:
     """`whole_binary_file` for UTF-8 text."""
-    with whole_binary_file(path) as file, io.TextIOWrapper(file, "utf-8", newline="") as text:
-        yield text
+    with whole_binary_file(path) as file:
+        with io.TextIOWrapper(file, "utf-8", "replace", newline="") as text:
+            yield text
 
 
 def write_text(path: Path, text: str) -> None:
@@ -64,8 +71,11 @@ def write_text(path: Path, text: str) -> None:
         file.write(text)
 
 
-def check_output(path: Path | None, *inputs: Path | None) -> None:
-    """Refuse, before any work is done, an output that cannot be written or would erase an input."""
+def check_output(path: Path | None, *inputs: Path | None, kind: str = "") -> None:
+    """Refuse, before any work is done, an output that cannot be written or would erase an input.
+
+    `kind` is the usual ending of the output's name, if commands also read such files.
+    """
     if path is None:
         return
     if path.is_dir():
@@ -76,6 +86,39 @@ def check_output(path: Path | None, *inputs: Path | None) -> None:
         raise SeacError(f"{path}: cannot write it: permission denied")
     if any(other is not None and _real(other) == _real(path) for other in inputs):
         raise SeacError(f"{path}: this command uses that file for something else; pick a new name")
+    if _is_stream(path):
+        return
+    for ending in {path.suffix.lower(), _real(path).suffix.lower()} - {kind}:
+        if ending in _INPUT_KINDS and path.exists():
+            raise SeacError(
+                f"{path}: that is {_INPUT_KINDS[ending]}, and would be lost; pick a new name"
+            )
+    _promised.add(path)
+
+
+def outputs_promised() -> bool:
+    """Whether `check_output` has accepted a file, which is then worth finishing the work for."""
+    return bool(_promised)
+
+
+def printable(name: object) -> str:
+    """A file's name, with a mark for each byte that is not UTF-8."""
+    return str(name).encode(errors="replace").decode()
+
+
+def _is_stream(path: Path) -> bool:
+    """A pipe, a device or a file that the shell has opened for us must not be replaced."""
+    return path.exists() and (not path.is_file() or _open_descriptor(path) is not None)
+
+
+def _open_descriptor(path: Path) -> int | None:
+    """The descriptor that leads to this file, as 1 does for /dev/stdout after `>> log`."""
+    numbered = path.parent.name == "fd" and path.name.isdecimal()
+    for descriptor in [int(path.name)] if numbered else [1, 2]:
+        with suppress(OSError):
+            if path.is_file() and os.path.samestat(path.stat(), os.fstat(descriptor)):
+                return descriptor
+    return None
 
 
 def _real(path: Path) -> Path:

@@ -1,4 +1,4 @@
-"""Times as people read them."""
+"""Times and counts as people read them."""
 
 from seac.hdl.isa import PULSES_PER_SECOND
 
@@ -15,3 +15,7 @@ def format_seconds(seconds: float) -> str:
 def format_cycles(cycles: float) -> str:
     """How long that many pulses took in 1954."""
     return format_seconds(cycles / PULSES_PER_SECOND)
+
+
+def format_count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

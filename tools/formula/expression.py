@@ -7,10 +7,10 @@ from itertools import combinations
 
 import numpy as np
 
+from seac.tools.formula.cover import cheapest_cover
 from seac.tools.formula.cubes import FREE, Flags, over_cubes
 
 _OPERATORS: dict[str, np.ufunc] = {"&": np.logical_and, "|": np.logical_or, "^": np.logical_xor}
-_MOST_BRANCHES = 200  # of the search for a cover; a count, so that every machine stops alike
 
 
 @dataclass(frozen=True)
@@ -123,10 +123,5 @@ def _least_cover(inside: Flags, outside: Flags) -> list[list[int]]:
         np.moveaxis(prime, axis, 0)[:FREE] &= ~np.moveaxis(allowed, axis, 0)[FREE]
     cubes = np.argwhere(prime)
     covers = ((cubes == np.argwhere(inside)[:, None]) | (cubes == FREE)).all(axis=2)
-    chosen = covers[covers.sum(axis=1) == 1].any(axis=0)
-    if not covers[:, chosen].any(axis=1).all():
-        from scipy.optimize import milp  # slow to import, and few rules leave a choice
-
-        cost, limit = (cubes != FREE).sum(axis=1), {"node_limit": _MOST_BRANCHES}
-        chosen = milp(cost, constraints=(covers, 1, np.inf), integrality=1, options=limit).x > 0.5
+    chosen = cheapest_cover(covers, (cubes != FREE).sum(axis=1).tolist())
     return list(cubes[chosen].tolist())

@@ -8,22 +8,31 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from seac.tools.formula.cubes import FREE, Flags, anywhere_within, over_cubes
+from seac.tools.formula.history import History
+from seac.tools.formula.patterns import Misses, surprise
 
 SEVERAL = 5  # Kirsch asks that each stimulus "will have occurred several times"
-LOOK_BACK = 64  # plays searched for an influence from beyond the stimulus
 
 _PROOF = 14.0  # a million to one, since up to 3**8 cubes are tried
+_CONFIRMED = 9.0  # for one stimulus
 _LIKELY = 4.0
 _LEAST_LAPSE = 0.02  # so that no one move is proof, even of an opponent that never lapses
+_LEAST_NOISE = 0.001  # lapses that are rarer than this are too few to be shown to be random
+
+
+class Conditioning(NamedTuple):
+    numbers: Sequence[float]  # one for each stimulus
+    time_constant: float
 
 
 @dataclass(frozen=True)
-class Reading:
+class Rule:
     """The best rule on the moves in the stimulus. Moves are listed latest first."""
 
     moves: tuple[str, ...]
@@ -31,58 +40,98 @@ class Reading:
     variables: tuple[str, ...]
     ones: Flags  # an axis for each of `variables`; a case in neither array is undecided
     zeros: Flags
-    fit: float  # the share of the opponent's moves that it gives, after the known stimuli
+    fit: float  # the share of the opponent's moves that it foretells, after frequent stimuli
     objection: str  # why this is not the opponent's rule; empty if it is
-
-    @property
-    def found(self) -> bool:
-        return not self.objection
 
 
 def read_rule(
     names: Sequence[str],
-    conditioning: Sequence[float],
-    time_constant: float,
     opponent_moves: ArrayLike,
     animal_moves: ArrayLike,
-) -> Reading:
-    """`names` are the moves in a stimulus, such as o2 a2 o1 a1, from its highest bit down."""
+    conditioning: Conditioning | None = None,
+) -> Rule:
+    """`names` are the moves in a stimulus, such as o2 a2 o1 a1, from its highest bit down.
+
+    Without `conditioning`, it reads the numbers of an animal whose memory never fades.
+    """
     moves = tuple(reversed(names))
-    shape = (2,) * len(moves)
-    record = {"o": np.asarray(opponent_moves, np.uint8), "a": np.asarray(animal_moves, np.uint8)}
-    depth = max(int(name[1:]) for name in moves)
-    played = record["o"][depth:]
-    stimuli = np.zeros(len(played), np.intp)
-    for name in moves:
-        stimuli = stimuli << 1 | _earlier(record, name, depth)
-
-    def count(weights: ArrayLike | None) -> NDArray[np.float64]:
-        return np.bincount(stimuli, weights, 1 << len(moves)).reshape(shape).astype(float)
-
-    visits, ones_played = count(None), count(played)
-    numbers = np.reshape(conditioning, shape).T
-    lapse = _lapse_rate(visits, ones_played)
-    evidence = _net_moves(numbers, visits, time_constant) * math.log((1 - lapse) / lapse)
-    axes, ones, zeros = _fewest_moves(evidence)
-
-    spread = [2 if axis in axes else 1 for axis in range(len(moves))]
-    forecast = np.broadcast_to(ones.reshape(spread), shape)
-    known = (ones | zeros).reshape(spread) & (visits >= min(SEVERAL, visits.mean()))
-    tried = visits * known
-    missed = np.where(forecast, visits - ones_played, ones_played) * known
-    objection = (
-        _outside_influence(record, moves, forecast.ravel()[stimuli], known.ravel()[stimuli])
-        or _mere_chance(tried.sum(), missed.sum(), ones.size)
-        or _uneven_lapses(tried, missed)
+    history = History(opponent_moves, animal_moves, first=max(int(name[1:]) for name in moves))
+    best = _Hypothesis(history, moves, conditioning)
+    return Rule(
+        moves, ~best.known(), best.variables, best.ones, best.zeros, best.fit, _objection(best)
     )
-    fit = float(1 - missed.sum() / tried.sum()) if tried.any() else 0.5
-    return Reading(moves, ~known, tuple(moves[axis] for axis in axes), ones, zeros, fit, objection)
 
 
-def _earlier(record: dict[str, NDArray[np.uint8]], name: str, first: int) -> NDArray[np.uint8]:
-    """The named move as it stood at each trial from `first` on."""
-    moves, back = record[name[0]], int(name[1:])
-    return moves[first - back :][: max(0, len(moves) - first)]
+class _Hypothesis:
+    """The fewest of `moves` that account for the evidence, set against the record."""
+
+    def __init__(
+        self, history: History, moves: tuple[str, ...], conditioning: Conditioning | None = None
+    ) -> None:
+        self.history, self.moves = history, moves
+        shape, stimuli = (2,) * len(moves), history.cases(moves)
+        visits, ones_played = (
+            np.bincount(each, minlength=1 << len(moves)).reshape(shape).astype(float)
+            for each in (stimuli, stimuli[history.played])
+        )
+        surplus = 2 * ones_played - visits
+        if conditioning:
+            numbers = np.reshape(conditioning.numbers, shape).T
+            surplus = _net_moves(numbers, visits, conditioning.time_constant)
+        lapse = _lapse_rate(visits, ones_played)
+        axes, self.ones, self.zeros = _fewest_moves(surplus * math.log((1 - lapse) / lapse))
+        self.variables = tuple(moves[axis] for axis in axes)
+
+        spread = [2 if axis in axes else 1 for axis in range(len(moves))]
+        forecast = np.broadcast_to(self.ones.reshape(spread), shape)
+        judged = (self.ones | self.zeros).reshape(spread) & (visits >= min(SEVERAL, visits.mean()))
+        self._tried = visits * judged
+        self._missed = np.where(forecast, visits - ones_played, ones_played) * judged
+        self.fit = float(1 - self._missed.sum() / self._tried.sum()) if self._tried.any() else 0.5
+        tried = judged.ravel()[stimuli]
+        missed = tried & (forecast.ravel()[stimuli] != history.played)
+        self.misses = Misses(history, moves, tried, missed)
+
+    def known(self) -> Flags:
+        """The stimuli whose own record confirms the rule."""
+        unexplained = (self._missed > 0) & (1 - self.fit < _LEAST_NOISE)
+        return np.asarray((self._against_a_coin() > _CONFIRMED) & ~unexplained)
+
+    def undecided(self) -> bool:
+        return not (self.ones | self.zeros).all()
+
+    def beats_chance(self) -> bool:
+        """A rule must save more in describing the moves than it takes to write down."""
+        trials = self._tried.sum()
+        saving = trials * math.log(2) - surprise(trials, self._missed.sum())
+        return bool(self.fit > 0.5 and saving > self.ones.size * math.log(2) + 2 * _LIKELY)
+
+    def fails_in_part(self) -> bool:
+        """Whether a coin would do better than the rule after some of the stimuli."""
+        return bool(over_cubes(-self._against_a_coin(), np.add).max() > _PROOF)
+
+    def holds(self) -> bool:
+        return self.beats_chance() and not (self.fails_in_part() or self.misses.follow_a_pattern())
+
+    def _against_a_coin(self) -> NDArray[np.float64]:
+        lapse = min(max(_LEAST_LAPSE, 1 - self.fit), 0.5)
+        hits = self._tried - self._missed
+        return self._missed * math.log(2 * lapse) + hits * math.log(2 - 2 * lapse)
+
+
+def _objection(rule: _Hypothesis) -> str:
+    if rule.holds():
+        return ""
+    # A move may go with the opponent's without being a cause, so it must complete a rule.
+    outside = rule.misses.likeliest_cause()
+    wider = _Hypothesis(rule.history, (*rule.moves, outside))
+    if outside in wider.variables and not wider.undecided() and wider.holds():
+        return f"the opponent's moves go with {outside}, which is not part of the stimulus"
+    if not rule.beats_chance():
+        return "no function of the stimulus foretells the opponent's moves better than chance"
+    if rule.fails_in_part():
+        return "some stimuli foretell the opponent's move and others do not"
+    return "the best formula's misses follow a pattern, so it is not the whole rule"
 
 
 def _lapse_rate(visits: NDArray[np.float64], ones: NDArray[np.float64]) -> float:
@@ -112,49 +161,3 @@ def _fewest_moves(evidence: NDArray[np.float64]) -> tuple[tuple[int, ...], Flags
     ones = ~has_zero & (has_one | (pooled > _LIKELY))
     zeros = ~has_one & (has_zero | (pooled < -_LIKELY))
     return axes, ones[cases], zeros[cases]
-
-
-def _surprise(trials: float, misses: float) -> float:
-    """The nats needed to say which of the trials were missed."""
-    return -sum(part * math.log(part / trials) for part in (misses, trials - misses) if part)
-
-
-def _mere_chance(trials: float, misses: float, cases: int) -> str:
-    """A rule must save more in describing the moves than it takes to write down."""
-    saving = trials * math.log(2) - _surprise(trials, misses)
-    if 2 * misses < trials and saving > cases * math.log(2) + 2 * _LIKELY:
-        return ""
-    return "no function of the stimulus foretells the opponent's moves better than chance"
-
-
-def _uneven_lapses(tried: NDArray[np.float64], missed: NDArray[np.float64]) -> str:
-    """A noisy rule lapses as often after one stimulus as after another."""
-    lapse = max(_LEAST_LAPSE, missed.sum() / tried.sum())
-    for_a_coin = -missed * math.log(2 * lapse) - (tried - missed) * math.log(2 - 2 * lapse)
-    if over_cubes(for_a_coin, np.add).max() < _PROOF:
-        return ""
-    return "some stimuli foretell the opponent's move and others do not"
-
-
-def _outside_influence(
-    record: dict[str, NDArray[np.uint8]], moves: Sequence[str], forecast: Flags, known: Flags
-) -> str:
-    """Once the rule's move is allowed for, no move outside the stimulus should tell any more."""
-    played = record["o"][LOOK_BACK:].astype(bool)
-    forecast, known = (flags[len(flags) - len(played) :] for flags in (forecast, known))
-    groups = [(known & (forecast == move), known & (forecast == move) & played) for move in (0, 1)]
-
-    def gain(name: str) -> float:
-        outside = _earlier(record, name, LOOK_BACK).view(bool)
-        nats = 0.0
-        for trials, ones in groups:
-            total = np.array([np.count_nonzero(trials), np.count_nonzero(ones)])
-            part = np.array([np.count_nonzero(trials & outside), np.count_nonzero(ones & outside)])
-            nats += _surprise(*total) - _surprise(*part) - _surprise(*total - part)
-        return nats
-
-    names = (f"{side}{back}" for back in range(1, LOOK_BACK + 1) for side in "ao")
-    strongest = max((name for name in names if name not in moves), key=gain)
-    if gain(strongest) < _PROOF + _LIKELY:
-        return ""
-    return f"the opponent's moves go with {strongest}, which is not part of the stimulus"

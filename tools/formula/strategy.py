@@ -3,13 +3,17 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 from seac.sim.engines import Engine
-from seac.sim.errors import SeacError, require_extra
+from seac.sim.errors import SeacError
 from seac.tools.formula.expression import shortest, truth_table
-from seac.tools.formula.reader import read_rule
+from seac.tools.formula.reader import Conditioning, Rule, read_rule
 from seac.tools.formula.sentence import describe
 from seac.tools.game import Game, Result, Settings, build_game
-from seac.tools.game.settings import Player, player_name
+from seac.tools.game.settings import HUMAN_STIMULUS, Player, player_name
+from seac.tools.game.stimulus import Stimulus
 
 # A winning animal stops visiting most stimuli, so this one moves at random. A rule that feeds on
 # itself can make a stimulus as rare as 1 in 10,000, and it must still come up dozens of times.
@@ -26,7 +30,7 @@ class Strategy:
     formula: str | None = None  # as `rule:` reads it, or "0" or "1"
     variables: tuple[str, ...] = ()
     table: tuple[int, ...] = ()  # the first variable is the highest bit of the index
-    fit: float | None = None  # the share of the opponent's moves that it gives, after known stimuli
+    fit: float | None = None  # the share of the opponent's moves that it foretells
     unknown: str | None = None  # a formula for the stimuli after which the rule is not known
     unknown_stimuli: int = 0
 
@@ -41,7 +45,6 @@ def find_formula(
 
 def study_game(settings: Settings) -> Game:
     """`build_game`, refusing a game whose result could not be read."""
-    require_extra("experiments", "scipy")
     game = build_game(settings)
     if not game.by_stimulus:
         raise SeacError(
@@ -53,10 +56,25 @@ def study_game(settings: Settings) -> Game:
 
 def read_strategy(settings: Settings, result: Result) -> Strategy:
     """The strategy that a game shows. It must have been played with `record=True`."""
-    view = settings.view
-    rule = read_rule(view.variables, result.conditioning, settings.time_constant, *result.moves())
-    nothing = Strategy(f"Found no rule: {rule.objection}.", result.trials, view.count)
-    if not rule.found:
+    conditioning = Conditioning(result.conditioning, settings.time_constant)
+    return _strategy(
+        read_rule(settings.view.variables, *result.moves(), conditioning), result.trials
+    )
+
+
+def read_moves(opponent: ArrayLike, animal: ArrayLike, stimulus: str = HUMAN_STIMULUS) -> Strategy:
+    """The opponent's strategy in any game, from the two players' moves, the oldest first."""
+    opponent, animal = np.asarray(opponent), np.asarray(animal)
+    if opponent.ndim != 1 or opponent.shape != animal.shape:
+        raise SeacError("the two players must have the same number of moves")
+    if not np.isin([opponent, animal], (0, 1)).all():
+        raise SeacError("every move must be 0 or 1")
+    return _strategy(read_rule(Stimulus.parse(stimulus).variables, opponent, animal), len(animal))
+
+
+def _strategy(rule: Rule, trials: int) -> Strategy:
+    nothing = Strategy(f"Found no rule: {rule.objection}.", trials, rule.unknown.size)
+    if rule.objection:
         return nothing
     formula = shortest(rule.variables, rule.ones, rule.zeros)
     unknown = shortest(rule.moves, rule.unknown, ~rule.unknown)

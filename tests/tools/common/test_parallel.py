@@ -5,7 +5,8 @@ import time
 import pytest
 
 from seac.sim.errors import SeacError
-from seac.tools.common.parallel import check_cancelled, derive_seed, generator_seed, run_jobs
+from seac.sim.progress import tick
+from seac.tools.common.parallel import derive_seed, generator_seed, run_jobs
 from seac.tools.game import tournament
 
 
@@ -61,7 +62,7 @@ def test_closing_the_results_ends_the_jobs_that_still_run():
         try:
             while True:
                 started.set()
-                check_cancelled()
+                tick()
                 time.sleep(0.001)
         finally:
             ended.set()

@@ -4,7 +4,7 @@ from itertools import product
 
 import pytest
 
-from seac.tools.formula.strategy import find_formula
+from seac.tools.formula.strategy import find_formula, read_moves
 
 MOVES = [f"{player}{back}" for back in range(1, 5) for player in "ao"]
 STIMULI = [dict(zip(MOVES, bits, strict=True)) for bits in product((0, 1), repeat=8)]
@@ -58,7 +58,10 @@ def test_a_rule_that_sticks_is_unknown_where_it_never_goes():
         ("echo:10", {}, "a10"),
         ("echo:10", {"learner": "kirsch", "time_constant": 2}, "a10"),
         ("rule:a1&a5", {"noise": 20}, "not part of the stimulus"),
-        ("rule:a1^(a5&a6)", {}, "not part of the stimulus"),
+        ("rule:a1^(a5&a6)", {}, "some stimuli"),
+        ("rule:a1 ^ ((a5^a6) & (a7^a8))", {}, "follow a pattern"),
+        ("rule:a1 ^ ((a15^a26^a33) & (a17^a28^a40))", {"noise": 20}, "follow a pattern"),
+        ("rule:~o4|o3|~a4|a9|o5", {"noise": 10, "trials": 500_000}, "follow a pattern"),
         ("rule:a1&(a11^a17)", {"stimulus": "pairs:1"}, "some stimuli"),
         ("rule:a1", {"stimulus": "opponent:4"}, "a1"),
     ],
@@ -87,6 +90,16 @@ def test_the_command_reads_a_person(seac):
     printed = seac("formula", "--opponent", "human", stdin="0\n1\n" * 30).stdout
     assert "Formula: ~o1" in printed
     assert "unknown" in printed
+
+
+def test_a_short_game_is_read_from_its_moves_alone():
+    chance = random.Random(1)
+    animal = [chance.getrandbits(1) for _ in range(60)]
+    contrary = [0, *(1 - move for move in animal[:-1])]
+    contrary[20] ^= 1
+    assert read_moves(contrary, animal).formula == "~a1"
+    assert read_moves([chance.getrandbits(1) for _ in animal], animal).formula is None
+    assert read_moves([], []).formula is None
 
 
 def test_a_person_who_leaves_at_once_has_no_rule(seac):

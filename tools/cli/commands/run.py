@@ -9,19 +9,21 @@ import typer
 
 from seac.sim.engines import Engine, create_machine
 from seac.sim.errors import SeacError
+from seac.sim.progress import listening
 from seac.tools.cli.common import (
     EngineOption,
     JsonOption,
     MaxCyclesOption,
     MaxOrdersOption,
+    ModelOption,
     PortOption,
     ProgramArgument,
     TapeOption,
+    progress_bar,
 )
 from seac.tools.cli.exit_codes import EXIT_INTERRUPTED, EXIT_MACHINE_STUCK
-from seac.tools.cli.machine_progress import machine_progress
-from seac.tools.cli.run_report import JsonReport, TextReport
 from seac.tools.cli.source_options import OptimizeOption, SetOption, parameters_from
+from seac.tools.cli.streams import output_fault
 from seac.tools.cli.tube_options import TubesOption, tubes_from
 from seac.tools.cli.waveform_options import WaveformOptions, with_waveform_options
 from seac.tools.common.files import check_output
@@ -38,6 +40,9 @@ def run(
     tape: TapeOption = None,
     max_orders: MaxOrdersOption = None,
     max_cycles: MaxCyclesOption = None,
+    paper: Annotated[
+        bool, typer.Option("--paper", help="Print only what the typewriters type.")
+    ] = False,
     dump: Annotated[bool, typer.Option("--dump", help="Show the memory at the end.")] = False,
     save: Annotated[
         Path | None, typer.Option(metavar="FILE.snapshot", help="Save the state at the end.")
@@ -64,6 +69,7 @@ def run(
     engine: EngineOption = None,
     port: PortOption = None,
     tubes: TubesOption = None,
+    model: ModelOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Run source, an image or a snapshot.
@@ -73,10 +79,14 @@ def run(
     from tempfile import TemporaryFile
 
     from seac.sim.lockstep import Divergence, run_checked
+    from seac.tools.cli.run_report import Ending, JsonReport, PaperReport, Report, TextReport
+    from seac.tools.running import FirstOverflow, describing_run
     from seac.tools.snapshot_file import check_snapshot_name, write_snapshot
 
     if save:
         check_snapshot_name(save)
+    if paper and (as_json or trace or dump):
+        raise SeacError("--paper prints the paper alone, so leave out --json, --trace and --dump")
     if check and engine == Engine.FAST:
         raise SeacError("--check compares the HDL with the fast engine, so choose another --engine")
     if check and trace:
@@ -86,28 +96,34 @@ def run(
     if not (trace or waveform.path) and (from_cycle, to_cycle) != (None, None):
         raise SeacError("--from-cycle and --to-cycle go with --vcd FILE or --trace")
     waveform.bound(from_cycle, to_cycle)
-    loaded = load_program(program, parameters=parameters_from(settings), optimize=optimize)
-    check_output(save, tape, *loaded.includes)
+    loaded = load_program(
+        program, parameters=parameters_from(settings), optimize=optimize, model=model
+    )
+    check_output(save, tape, *loaded.includes, kind=".snapshot")
     words = read_tape(tape) if tape else []
     with ExitStack() as stack:
         machine = stack.enter_context(
-            create_machine(loaded.state, engine or Engine.RTL, port=port, tubes=tubes_from(tubes))
+            create_machine(
+                loaded.state, engine or Engine.RTL, port=port, tubes=tubes_from(tubes), model=model
+            )
         )
         machine.feed(words)
-        spool = stack.enter_context(TemporaryFile("w+")) if as_json else None
-        report = JsonReport(machine, spool) if spool else TextReport(machine)
+        report: Report = PaperReport(machine) if paper else TextReport(machine, dump)
+        if as_json:
+            report = JsonReport(machine, dump, stack.enter_context(TemporaryFile("w+")))
+        first_overflow = FirstOverflow(engine or Engine.RTL)
+        stack.enter_context(machine.observed_by(first_overflow))
         runner = run_checked if check else None
         hook = stack.enter_context(
             waveform.hook(loaded.assembly, program, tape, save, quiet=as_json, runner=runner)
         )
         started = time.perf_counter()
         try:
-            with machine_progress("Running", max_orders, max_cycles) as show:
-
-                def progress() -> None:
-                    report.drain()
-                    show(machine)
-
+            with (
+                progress_bar("Running"),
+                describing_run(machine, max_orders, max_cycles),
+                listening(_stop_if_unread if max_orders is max_cycles is None else None),
+            ):
                 if trace:
                     from seac.tools.profiling import OrderTrace
 
@@ -121,7 +137,7 @@ def run(
                     )
                     hook = partial(hook, log=log)
                 stop: str = hook(
-                    machine, max_orders=max_orders, max_cycles=max_cycles, progress=progress
+                    machine, max_orders=max_orders, max_cycles=max_cycles, progress=report.drain
                 )
         except KeyboardInterrupt:
             stop = "interrupted"
@@ -132,5 +148,11 @@ def run(
         if save:
             write_snapshot(save, machine.snapshot())
         report.drain()
-        report.finish(stop, seconds, dump)
+        report.finish(Ending(machine, stop, seconds, first_overflow, loaded.assembly))
     raise typer.Exit(_EXIT_CODES.get(stop, EXIT_MACHINE_STUCK))
+
+
+def _stop_if_unread() -> None:
+    """Without a limit the run may never end, so it is saved where it stands."""
+    if output_fault():
+        raise KeyboardInterrupt

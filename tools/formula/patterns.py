@@ -1,0 +1,148 @@
+"""Whether a rule's misses fall at random, as noise does, or follow from moves that it overlooks.
+
+Any function of moves is made of products, and also of exclusive ors. A function that is seldom true
+shows in the first, and one that is often true in the second. So both kinds are searched for one
+that foretells the misses. Evidence is in nats, less what it takes to name the one that was found.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from seac.tools.formula.cubes import FREE, Flags, over_cubes
+from seac.tools.formula.history import PAST_MOVES, Bits, History, count, pack
+
+_PROOF = 9.0  # beyond the cost of naming: noise passes for a pattern once in 8,000 games at most
+_BEAM = 6  # products that are extended by a further move
+_LONGEST_PRODUCT = 8  # moves beyond those that it starts with
+_WINDOW = 18  # moves among which every exclusive or is tried
+_SAMPLE_WORDS = 128  # of 64 trials, on which exclusive ors of any three moves are tried
+
+
+def association(
+    trials: ArrayLike, misses: ArrayLike, total: int, missed: int
+) -> NDArray[np.float64]:
+    """The evidence that some of the trials are missed at another rate than the rest."""
+    trials, misses = np.asarray(trials, float), np.asarray(misses, float)
+    parts = surprise(trials, misses) + surprise(total - trials, missed - misses)
+    return surprise(total, missed) - parts
+
+
+def surprise(trials: ArrayLike, misses: ArrayLike) -> NDArray[np.float64]:
+    """The nats needed to say which of the trials were missed."""
+
+    def x_log_x(x: ArrayLike) -> NDArray[np.float64]:
+        return np.asarray(np.multiply(x, np.log(np.maximum(x, 1))))
+
+    return x_log_x(trials) - x_log_x(misses) - x_log_x(np.subtract(trials, misses))
+
+
+class Misses:
+    """The trials at which a rule on the moves `names` was tried, and those that it missed."""
+
+    def __init__(self, history: History, names: Sequence[str], tried: Flags, missed: Flags) -> None:
+        self._history, self._names = history, names
+        self._tried, self._missed = tried, missed
+        self._tried_bits, self._missed_bits = pack(tried), pack(missed)
+        self._totals = int(tried.sum()), int(missed.sum())
+
+    def follow_a_pattern(self) -> bool:
+        searches = (self._products, self._near_parities, self._far_parities)
+        return self._totals[1] > 0 and any(nats > _PROOF for each in searches for nats in each())
+
+    def likeliest_cause(self) -> str:
+        """The move outside the rule that tells most about the opponent's, given the forecast."""
+        played, bits = pack(self._history.played), self._history.bits
+        forecast = played ^ self._missed_bits
+        nats = np.zeros(len(PAST_MOVES))
+        for group in (
+            self._tried_bits & forecast,
+            self._tried_bits & ~forecast,
+            pack(~self._tried),
+        ):
+            counts = count(bits & group), count(bits & group & played)
+            nats += association(*counts, int(count(group)), int(count(group & played)))
+        return next(PAST_MOVES[i] for i in np.argsort(-nats) if PAST_MOVES[i] not in self._names)
+
+    def _excess(self, trials: NDArray[np.int64], misses: NDArray[np.int64]) -> NDArray[np.float64]:
+        """`association`, where the misses are too many."""
+        total, missed = self._totals
+        return association(trials, misses, total, missed) * (misses > trials * (missed / total))
+
+    def _products(self) -> Iterator[float]:
+        """A beam search, from the products of the rule's own moves that it misses most after."""
+        beam = [(self._tried_bits, 0), *self._worst_cubes()]
+        bits, literals = self._history.bits, 2 * len(PAST_MOVES)
+        for _ in range(_LONGEST_PRODUCT):
+            found = {}
+            for within, length in beam:
+                missed = within & self._missed_bits
+                trials, misses = (
+                    np.concatenate([count(each) - (ones := _count_in(bits, each)), ones])
+                    for each in (within, missed)
+                )
+                nats = self._excess(trials, misses) * (trials < count(within))
+                for index in np.argsort(-nats)[:_BEAM]:
+                    value, move = divmod(int(index), len(PAST_MOVES))
+                    # The counts are the key, since one product is reached in many orders.
+                    found[nats[index], trials[index]] = within, move, value, length + 1
+            beam = []
+            for key in sorted(found, reverse=True)[:_BEAM]:
+                within, move, value, length = found[key]
+                beam.append((within & (bits[move] if value else ~bits[move]), length))
+                yield key[0] - math.log(math.comb(literals, length))
+
+    def _worst_cubes(self) -> Iterator[tuple[Bits, int]]:
+        cases, shape = self._history.cases(self._names), (2,) * len(self._names)
+        trials, misses = (
+            over_cubes(np.bincount(cases[each], minlength=math.prod(shape)).reshape(shape), np.add)
+            for each in (self._tried, self._missed)
+        )
+        for index in np.argsort(-self._excess(trials, misses), axis=None)[:_BEAM]:
+            within, length = self._tried_bits, 0
+            for name, value in zip(self._names, np.unravel_index(index, trials.shape), strict=True):
+                if value != FREE:
+                    within, length = within & pack(self._history.move(name) == value), length + 1
+            yield within, length
+
+    def _near_parities(self) -> Iterator[float]:
+        """Every exclusive or of the latest moves, at once, by Walsh and Hadamard's transform."""
+        total, missed = self._totals
+        residue = self._missed - self._tried * (missed / total)
+        for moves in (PAST_MOVES, PAST_MOVES[::2], PAST_MOVES[1::2]):
+            names = moves[:_WINDOW]
+            spectrum = np.bincount(self._history.cases(names), residue, 1 << _WINDOW)
+            for _ in names:
+                even, odd = spectrum[::2], spectrum[1::2]
+                spectrum = np.concatenate([even + odd, even - odd])
+            best = f"{np.abs(spectrum).argmax():0{_WINDOW}b}"
+            rows = [PAST_MOVES.index(n) for n, bit in zip(names, best, strict=True) if bit == "1"]
+            yield self._parity(rows) - _WINDOW * math.log(2)
+
+    def _far_parities(self) -> Iterator[float]:
+        """Every exclusive or of up to three moves, however far back, on a sample of the trials."""
+        tried, missed = self._tried_bits[-_SAMPLE_WORDS:], self._missed_bits[-_SAMPLE_WORDS:]
+        bits = self._history.bits[:, -_SAMPLE_WORDS:]
+        totals = int(count(tried)), int(count(missed))
+        for first in range(len(bits)):
+            # With the first move taken twice, these include the pairs and the single moves.
+            parities = (bits[first] ^ bits[first:, None] ^ bits[None, first:]) & tried
+            trials, misses = count(parities), count(parities & missed)
+            gap = np.abs(misses * totals[0] - trials * totals[1])
+            second, third = np.unravel_index(gap.argmax(), gap.shape)
+            rows = [first, first + int(second), first + int(third)]
+            yield self._parity(rows) - math.log(math.comb(len(bits), 3))
+
+    def _parity(self, rows: list[int]) -> float:
+        odd = np.bitwise_xor.reduce(self._history.bits[rows])
+        counts = count(odd & self._tried_bits), count(odd & self._missed_bits)
+        return float(association(*counts, *self._totals))
+
+
+def _count_in(bits: Bits, within: Bits) -> NDArray[np.int64]:
+    used = np.flatnonzero(within)
+    return (
+        count(bits & within) if 4 * len(used) > len(within) else count(bits[:, used] & within[used])
+    )
