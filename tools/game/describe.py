@@ -8,7 +8,6 @@ from seac.tools.game.settings import Settings, player_name
 from seac.tools.game.stimulus import Stimulus
 
 _EXPECTATION = 0.5  # a conditioning number this large makes the animal bet 3 to 1
-_MOST_HABITS = 6
 _BEYOND_LUCK = 1.96  # standard deviations: fair coins go further in one game in twenty
 
 
@@ -32,30 +31,42 @@ def describe_settings(game: Game) -> str:
     return ", ".join([*parts, " or ".join(endings) or "with no limit"])
 
 
+def luck_limit(trials: int) -> float:
+    """The lead that luck alone stays within, in 19 games of 20."""
+    return _BEYOND_LUCK * sqrt(trials)
+
+
+def judge_score(result: Result) -> str:
+    """Whether the learner did better against a person than luck would."""
+    if not result.trials:
+        return "No trial was played, so it has learned nothing about you."
+    share = f"It matched {result.animal / result.trials:.0%} of your moves"
+    if abs(result.lead) <= luck_limit(result.trials):
+        return f"{share}, which luck alone could do."
+    return f"{share}, {'more' if result.lead > 0 else 'fewer'} than luck would explain."
+
+
+def habits(game: Game, result: Result, most: int = 6) -> list[str]:
+    """What the learner has come to expect of a person, firmest first."""
+    if not game.by_stimulus:
+        return []
+    by_strength = sorted(enumerate(result.conditioning), key=lambda entry: -abs(entry[1]))
+    return [
+        f"After {describe_stimulus(game.settings.view, stimulus)}, it expects you to play "
+        f"{int(number > 0)} ({number:+.2f})."
+        for stimulus, number in by_strength[:most]
+        if abs(number) >= _EXPECTATION
+    ]
+
+
 def what_it_learned(game: Game, result: Result) -> list[str]:
     """What the learner would tell a person about their play."""
-    if not result.trials:
-        return ["No trial was played, so it has learned nothing about you."]
-    share = f"It matched {result.animal / result.trials:.0%} of your moves"
-    if abs(result.lead) <= _BEYOND_LUCK * sqrt(result.trials):
-        lines = [f"{share}, which luck alone could do."]
-    else:
-        lines = [f"{share}, {'more' if result.lead > 0 else 'fewer'} than luck would explain."]
-    if not game.by_stimulus:
-        return lines
-    by_strength = sorted(enumerate(result.conditioning), key=lambda entry: -abs(entry[1]))
-    habits = [entry for entry in by_strength[:_MOST_HABITS] if abs(entry[1]) >= _EXPECTATION]
-    if not habits:
-        return [*lines, "It has learned no firm habit of yours."]
-    return [
-        *lines,
-        "What it has learned about you, firmest first, with each conditioning number:",
-        *(
-            f"  After {describe_stimulus(game.settings.view, stimulus)}, it expects you to play "
-            f"{int(number > 0)} ({number:+.2f})."
-            for stimulus, number in habits
-        ),
-    ]
+    if not (result.trials and game.by_stimulus):
+        return [judge_score(result)]
+    if not (found := habits(game, result)):
+        return [judge_score(result), "It has learned no firm habit of yours."]
+    heading = "What it has learned about you, firmest first, with each conditioning number:"
+    return [judge_score(result), heading, *(f"  {habit}" for habit in found)]
 
 
 def describe_stimulus(view: Stimulus, stimulus: int) -> str:
