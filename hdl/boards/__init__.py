@@ -1,8 +1,9 @@
 """The machine on an FPGA board. None of this is SEAC's; docs/fpga.md describes it.
 
-    serial line ── uart ── link ── operator ──┬── console port, reader and printer
-                                     meter ───┤
-    button ─────────────────────── restart ───┘
+                                ┌─ teletype ───┐
+    serial line ── uart ── link ┴─ responder ──┼── console port, reader and printer
+                                       meter ──┤
+    button ───────────────────────── restart ──┘
 
 `bare` paces the machine and lights its lamps, and `system` adds all the above, in portable HDL.
 `top`, `pll` and `catalogue` fit either to a board.

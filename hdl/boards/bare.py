@@ -7,7 +7,7 @@ from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from seac.hdl.computer import Computer
-from seac.hdl.isa import PULSES_PER_SECOND
+from seac.hdl.isa import PULSES_PER_SECOND, SEAC, Model
 
 LAMPS = ("running", "halted", "overflow")
 
@@ -23,10 +23,12 @@ class Bare(wiring.Component):
         start: int,
         clock_mhz: int,
         flat_out: bool = False,
+        *,
+        model: Model = SEAC,
         more_pins: Mapping[str, wiring.Member] | None = None,
     ) -> None:
         super().__init__({"settling": In(1), **dict.fromkeys(LAMPS, Out(1)), **(more_pins or {})})
-        self.computer = Computer(memory, start)
+        self.computer = Computer(memory, start)  # MODEL
         self.clock_mhz = clock_mhz
         self._flat_out = flat_out
         self._pulse = Signal()  # the clock enable

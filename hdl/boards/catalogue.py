@@ -1,7 +1,7 @@
 """The boards that `seac synth` knows. docs/fpga.md shows how to add one."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from amaranth_boards import icebreaker, ulx3s
@@ -19,7 +19,23 @@ class Board:
     lamps: Sequence[Pin] = (("led", 0), ("led", 1), ("led", 2))  # running, halted, overflow
     button: Pin | None = ("button", 0)
     more_resources: Sequence[Any] = ()
+    held_high: Sequence[tuple[str, int, str]] = ()  # a resource, and one of its signals
+    programmer: str | None = None  # the program that the platform calls
+    labels: Mapping[Pin, str] = field(default_factory=dict)  # how a user finds a lamp or button
 
+    def label(self, pin: Pin) -> str:
+        return self.labels.get(pin, f"{pin[0].replace('led', 'LED')} {pin[1]}")
+
+
+_ULX3S = Board(
+    ulx3s.ULX3S_25F_Platform,
+    clock_mhz=100,
+    pll=Ecp5Pll(),
+    # If this stays low for a few seconds, some boards' ESP32 loads a bitstream of its own.
+    held_high=[("esp32", 0, "gpio0")],
+    programmer="openFPGALoader",
+    labels={("button", 0): "the first fire button"},
+)
 
 BOARDS = {
     "icebreaker": Board(
@@ -28,9 +44,16 @@ BOARDS = {
         pll=Ice40PadPll(),
         lamps=(("led_g", 0), ("led_r", 0), ("led_r", 1)),
         more_resources=icebreaker.ICEBreakerPlatform.break_off_pmod,
+        programmer="iceprog",
+        labels={
+            ("led_g", 0): "the green LED",
+            ("led_r", 0): "the red LED",
+            ("led_r", 1): "the red LED of the break-off Pmod",
+            ("button", 0): "the user button",
+        },
     ),
-    "ulx3s": Board(ulx3s.ULX3S_25F_Platform, clock_mhz=100, pll=Ecp5Pll()),
-    "ulx3s-12f": Board(ulx3s.ULX3S_12F_Platform, clock_mhz=100, pll=Ecp5Pll()),
-    "ulx3s-45f": Board(ulx3s.ULX3S_45F_Platform, clock_mhz=100, pll=Ecp5Pll()),
-    "ulx3s-85f": Board(ulx3s.ULX3S_85F_Platform, clock_mhz=100, pll=Ecp5Pll()),
+    "ulx3s": _ULX3S,
+    "ulx3s-12f": replace(_ULX3S, platform=ulx3s.ULX3S_12F_Platform),
+    "ulx3s-45f": replace(_ULX3S, platform=ulx3s.ULX3S_45F_Platform),
+    "ulx3s-85f": replace(_ULX3S, platform=ulx3s.ULX3S_85F_Platform),
 }

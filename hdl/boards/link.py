@@ -1,31 +1,32 @@
-"""The board's end of the host link: bytes to checked requests, and replies to bytes."""
+"""The board's end of the serial line: bytes to checked requests, and replies to bytes."""
 
-from amaranth import Cat, Module, Mux, Signal
-from amaranth.lib import data, stream, wiring
+from amaranth import Cat, Module, Mux, ResetInserter, Signal
+from amaranth.lib import stream, wiring
 from amaranth.lib.fifo import SyncFIFOBuffered
 from amaranth.lib.wiring import In, Out
 
 from seac.hdl.boards.protocol import (
     BITS_PER_BYTE,
     BODY_BITS,
-    CHECK_BITS,
-    CHECK_POLYNOMIAL,
+    CHECK,
     FRAME_BYTES,
-    REPLY_FIELDS,
-    REQUEST_FIELDS,
+    REPLY,
+    REQUEST,
     WINDOW,
     Event,
 )
 from seac.hdl.boards.uart import DATA_BITS, Receiver, Transmitter
 
-REQUEST = data.StructLayout(REQUEST_FIELDS)
-REPLY = data.StructLayout(REPLY_FIELDS)
 QUEUE_BYTES = 1 << (WINDOW * FRAME_BYTES).bit_length()
 
 
 class Link(wiring.Component):
     """One register holds a request, and then its reply, which is taken when `request` is.
-    A frame that fails its check is answered with GARBLED and goes no further."""
+
+    A frame that fails its check goes no further. If `hosted`, it is answered with GARBLED. If not,
+    its last byte is a `key`, and so an ASCII character alone is one. The line also carries `text`:
+    a request is held, with `claimed` high, until `typing` has ended.
+    """
 
     def __init__(self, clocks_per_bit: int) -> None:
         super().__init__(
@@ -34,11 +35,15 @@ class Link(wiring.Component):
                 "tx": Out(1, init=1),
                 "request": Out(stream.Signature(REQUEST)),
                 "reply": In(REPLY),
+                "hosted": In(1),
+                "key": Out(stream.Signature(BITS_PER_BYTE, always_ready=True)),
+                "text": In(stream.Signature(BITS_PER_BYTE)),
+                "typing": In(1),
+                "claimed": Out(1),
             }
         )
         self._clocks_per_bit = clocks_per_bit
         self._body = Signal(BODY_BITS, reset_less=True)
-        self._check = Signal(CHECK_BITS, reset_less=True)
         self._byte = Signal(DATA_BITS, reset_less=True)
         self._bits = Signal(range(BITS_PER_BYTE))  # shifted so far, of this byte
         self._bytes = Signal(range(FRAME_BYTES))  # and of this frame
@@ -59,6 +64,7 @@ class Link(wiring.Component):
             queue.w_data.eq(receiver.byte.payload),
             queue.w_en.eq(receiver.byte.valid),
             self.request.payload.eq(self._body),
+            self.key.payload.eq(self._byte),
         ]
         self._shift(m)
         self._take_turns(m, queue.r_stream, transmitter.byte)
@@ -66,19 +72,18 @@ class Link(wiring.Component):
 
     def _shift(self, m: Module) -> None:
         """Move seven bits between the byte and the frame, in either direction."""
-        byte, check = self._byte, self._check
-        leaving = Mux(self._in_body, self._body[0], check[0])
-        bit = Mux(self._sending, leaving, byte[0])
-        differs = bit ^ check[0]
+        byte, check = self._byte, CHECK(data_width=1).create()
+        m.submodules.check = ResetInserter(self._beginning)(check)
+        bit = Mux(self._sending, Mux(self._in_body, self._body[0], check.crc[0]), byte[0])
+        m.d.comb += [check.data.eq(bit), check.valid.eq(self._shifting)]
         with m.If(self._shifting):
             m.d.sync += [
-                byte[:BITS_PER_BYTE].eq(Cat(byte[1:BITS_PER_BYTE], leaving)),
-                check.eq(check >> 1 ^ Mux(differs, CHECK_POLYNOMIAL, 0)),
+                byte[:BITS_PER_BYTE].eq(Cat(byte[1:BITS_PER_BYTE], bit)),
                 self._bits.eq(self._bits + 1),
             ]
             with m.If(self._in_body):
                 m.d.sync += self._body.eq(Cat(self._body[1:], byte[0]))
-            with m.Elif(differs):
+            with m.Elif(byte[0] != check.crc[0]):
                 m.d.sync += self._garbled.eq(1)
             last_byte, last_bit = divmod(BODY_BITS - 1, BITS_PER_BYTE)
             with m.If((self._bytes == last_byte) & (self._bits == last_bit)):
@@ -86,16 +91,21 @@ class Link(wiring.Component):
             with m.If(self._bits == BITS_PER_BYTE - 1):
                 m.d.sync += [self._bits.eq(0), self._shifting.eq(0)]
         with m.If(self._beginning):
-            m.d.sync += [check.eq(-1), self._bytes.eq(0), self._in_body.eq(1), self._garbled.eq(0)]
+            m.d.sync += [self._bytes.eq(0), self._in_body.eq(1), self._garbled.eq(0)]
 
     def _take_turns(self, m: Module, arriving: stream.Interface, sent: stream.Interface) -> None:
         frame_full = Signal()
-        marked_last = self._byte[BITS_PER_BYTE]
+        marked_last = ~self._byte[BITS_PER_BYTE]
         m.d.sync += [frame_full.eq(self._bytes == FRAME_BYTES - 1), self._beginning.eq(0)]
-        m.d.comb += sent.payload.eq(Cat(self._byte[:BITS_PER_BYTE], frame_full))
+        framed = Cat(self._byte[:BITS_PER_BYTE], ~frame_full)
+        m.d.comb += [
+            sent.payload.eq(Mux(self._sending, framed, self.text.payload)),
+            sent.valid.eq(self.text.valid),
+            self.text.ready.eq(sent.ready),
+        ]
         with m.FSM():
             with m.State("BEGIN"):
-                m.d.sync += [self._beginning.eq(1), self._sending.eq(0)]
+                m.d.sync += [self._beginning.eq(1), self._sending.eq(0), self.claimed.eq(0)]
                 m.next = "WAIT"
             with m.State("WAIT"):
                 m.d.comb += arriving.ready.eq(1)
@@ -111,6 +121,13 @@ class Link(wiring.Component):
                 with m.Else():
                     m.next = "WAIT"
             with m.State("CHECK"):
+                with m.If(self._garbled & ~self.hosted):
+                    m.d.comb += self.key.valid.eq(1)
+                    m.next = "BEGIN"
+                with m.Else():
+                    m.d.sync += self.claimed.eq(1)
+                    m.next = "CLAIM"
+            with m.State("CLAIM"), m.If(~self.typing):
                 with m.If(self._garbled):
                     m.d.sync += REPLY(self._body).event.eq(Event.GARBLED)
                     m.next = "TURN"

@@ -4,30 +4,34 @@ from amaranth import Cat, Module, Mux, Signal
 from amaranth.lib import memory, wiring
 from amaranth.lib.wiring import In, Out
 
-from seac.hdl.boards.protocol import METER_BITS, Mark
+from seac.hdl.boards.protocol import METER, METER_BITS, Mark
 from seac.hdl.computer import Computer
 from seac.hdl.isa import ADDRESS_BITS, MEMORY_WORDS
-from seac.hdl.steps import Step
+from seac.hdl.steps import WRITE_STEPS, Step
 
 MARK_BITS = len(Mark)
 
 
 class Meter(wiring.Component):
     """Only watches `computer`. `load` sets the counters to `word`, and `expire` below zero. `mark`
-    gives `address` the marks in `word`. While `marked`, `met` gathers those that an order meets."""
+    gives `address` the marks in `word`. While `marked`, `met` gathers those that an order meets.
+    `stored_at` is the last address that the program stored to, and `phase` the number of the last
+    minor cycle that counted."""
 
     def __init__(self, computer: Computer) -> None:
         super().__init__(
             {
-                "word": In(2 * METER_BITS),
+                "word": In(METER.size),
                 "address": In(ADDRESS_BITS),
                 "load": In(1),
                 "expire": In(1),
                 "mark": In(1),
                 "marked": In(1),
-                "counters": Out(2 * METER_BITS),
+                "counters": Out(METER.size),
                 "met": Out(MARK_BITS),
                 "stop": Out(1),
+                "stored_at": Out(ADDRESS_BITS),
+                "phase": Out(len(computer.timing.time.minor)),
             }
         )
         self._computer = computer
@@ -46,7 +50,10 @@ class Meter(wiring.Component):
         ]
         m.d.comb += self.counters.eq(Cat(minor_cycles, orders))
         with m.If(minor_cycle_begun):
-            m.d.sync += minor_cycles.eq(minor_cycles - 1)
+            m.d.sync += [
+                minor_cycles.eq(minor_cycles - 1),
+                self.phase.eq(computer.timing.time.minor),
+            ]
         with m.If(order_done):
             m.d.sync += orders.eq(orders - 1)
         with m.If(self.load):
@@ -66,8 +73,12 @@ class Meter(wiring.Component):
         m.submodules.marks = marks = memory.Memory(
             shape=MARK_BITS, depth=MEMORY_WORDS, init=(), attrs={"no_rw_check": 1}
         )
-        pen, eye = marks.write_port(), marks.read_port()
-        m.d.comb += [pen.addr.eq(self.address), pen.data.eq(self.word), pen.en.eq(self.mark)]
+        write_port, read_port = marks.write_port(), marks.read_port()
+        m.d.comb += [
+            write_port.addr.eq(self.address),
+            write_port.data.eq(self.word),
+            write_port.en.eq(self.mark),
+        ]
 
         # The control unit names the next order too late to stop before it, so look ahead. Early
         # in a minor cycle the marks of the address in use are read, and then those of δ.
@@ -75,15 +86,19 @@ class Meter(wiring.Component):
         storing = Signal()
         found = Signal(MARK_BITS)
         was_early = Signal()
-        m.d.comb += eye.addr.eq(Mux(time.code_time | taken, control.address, control.order.delta))
+        looked_up = Mux(time.code_time | taken, control.address, control.order.delta)
+        m.d.comb += read_port.addr.eq(looked_up)
         m.d.sync += [
             taken.eq((action == Step.DECIDE) & control.less),
-            storing.eq(action.matches(Step.WRITE, Step.WRITE_IN)),
-            found.eq(Mux(self.marked, eye.data, 0)),
+            storing.eq(action.matches(*WRITE_STEPS)),
+            found.eq(Mux(self.marked, read_port.data, 0)),
             was_early.eq(time.code_time),
         ]
         with m.If(~computer.panel.halted & time.digit_time):
-            watched = self.met & Mark.WATCH | Mux(was_early & ~time.code_time & storing, found, 0)
+            stores = was_early & ~time.code_time & storing
+            with m.If(stores):
+                m.d.sync += self.stored_at.eq(control.address)
+            watched = self.met & Mark.WATCH | Mux(stores, found, 0)
             m.d.sync += self.met.eq(found & Mark.BREAK | watched & Mark.WATCH)
             with m.If(action == Step.FETCH):
                 m.d.sync += self.met.eq(0)

@@ -9,6 +9,7 @@ from amaranth import (
     DomainRenamer,
     Elaboratable,
     Module,
+    Mux,
     ResetSignal,
     Signal,
 )
@@ -22,6 +23,9 @@ from seac.hdl.boards.catalogue import Board
 from seac.hdl.boards.pll import Pll
 from seac.hdl.boards.protocol import BAUD
 from seac.hdl.boards.uart import MIN_CLOCKS_PER_BIT
+
+# An iCE40's block RAM reads as zero for about 3 µs after configuration, whatever its PLL says.
+SETTLING_MICROSECONDS = 15
 
 
 class Top(Elaboratable):
@@ -42,6 +46,10 @@ class Top(Elaboratable):
         if board.pll and system.clock_mhz != oscillator_mhz(platform):
             self._multiply_clock(m, platform, board.pll)
 
+        for resource, number, name in board.held_high:
+            pin = getattr(platform.request(resource, number, dir="-"), name)
+            m.submodules += (buffer := io.Buffer("o", pin))
+            m.d.comb += buffer.o.eq(1)
         for name, pin in self._pins.items():
             is_input = system.signature.members[name].flow == In
             m.submodules += (buffer := io.Buffer("i" if is_input else "o", pin))
@@ -50,14 +58,20 @@ class Top(Elaboratable):
         return m
 
     def _multiply_clock(self, m: Module, platform: Any, pll: Pll) -> None:
-        """The design waits until the PLL has locked."""
+        """The design waits for the PLL to lock, and then for the block RAM. Amaranth sees to
+        the second only when it makes the clock itself."""
         m.domains.sync = sync = ClockDomain()
-        locked = Signal()
+        locked, steady = Signal(), Signal()
         pin = platform.request(platform.default_clk, dir="-")
         m.submodules.pll = pll.build(
             pin, oscillator_mhz(platform), self._system.clock_mhz, sync.clk, locked
         )
-        m.submodules.reset = FFSynchronizer(~locked, sync.rst, init=1)
+        m.submodules.locked = FFSynchronizer(locked, steady)
+        # The top bit of the count ends the wait, so that no comparison is needed.
+        clocks = SETTLING_MICROSECONDS * self._system.clock_mhz
+        waited, settling = Signal(clocks.bit_length() + 1), Signal(init=1)
+        m.d.unreset += [waited.eq(Mux(steady, waited + ~waited[-1], 0)), settling.eq(~waited[-1])]
+        m.d.comb += sync.rst.eq(settling)
 
 
 def request_pins(board: Board, platform: Any, bare: bool) -> dict[str, Any]:
@@ -83,13 +97,18 @@ def oscillator_mhz(platform: Any) -> int:
     return round(mhz)
 
 
-def choose_clock(board: Board, platform: Any, mhz: int | None) -> int:
-    """`mhz`, or else the board's usual clock. Raises ValueError if the design cannot have it."""
+def clock_choices(board: Board, platform: Any) -> set[int]:
+    """In MHz. Raises ValueError if the design cannot go on this board."""
     if platform.toolchain not in ("IceStorm", "Trellis") or platform.family == "machxo2":
         raise ValueError("its FPGA is neither an iCE40 nor an ECP5")
     own = oscillator_mhz(platform)
-    wanted = (board.clock_mhz or own) if mhz is None else mhz
-    choices = {own, *(board.pll.choices(own) if board.pll else ())}
+    return {own, *(board.pll.choices(own) if board.pll else ())}
+
+
+def choose_clock(board: Board, platform: Any, mhz: int | None) -> int:
+    """`mhz`, or else the board's usual clock. Raises ValueError if the design cannot have it."""
+    choices = clock_choices(board, platform)
+    wanted = (board.clock_mhz or oscillator_mhz(platform)) if mhz is None else mhz
     if wanted not in choices:
         nearest = sorted(sorted(choices, key=lambda choice: abs(choice - wanted))[:4])
         raise ValueError(

@@ -1,23 +1,21 @@
 """Brings a board to a saved state. The console has no key for the overflow lamp, for the phase of
 the delay lines or for half an input order, so the machine is made to run into them."""
 
-from seac.hdl.isa import FIRST_FETCH, MAGNITUDE_MASK, MINOR_CYCLE, WORDS_PER_LINE, Op, Order
+from seac.hdl.isa import MAGNITUDE_MASK, MINOR_CYCLE, Op, Order
 from seac.hdl.steps import Status
 from seac.sim.board.remote import Remote
 from seac.sim.errors import SeacError
 from seac.sim.snapshot import Reading, Snapshot
 
-# Clear of the first line, where the addition's result goes.
-_ADDITION, _OPERAND = WORDS_PER_LINE, WORDS_PER_LINE + 1
+FIRST_FETCH = 1  # minor cycle 0 passes before it
 
 
 def load_state(board: Remote, state: Snapshot) -> None:
     if state.registers is not None:
         raise SeacError(
             "this state was saved in the middle of an order, and a board takes only whole "
-            "orders: resume it with --engine rtl"
+            "orders: resume it on the rtl engine"
         )
-    board.take_over()
     minor_cycle = max(state.cycles // MINOR_CYCLE, FIRST_FETCH)
     if state.reading:
         _wait_for_input(board, state, state.reading, minor_cycle)
@@ -28,10 +26,11 @@ def load_state(board: Remote, state: Snapshot) -> None:
 
 def _stand_before(board: Remote, state: Snapshot, minor_cycle: int) -> None:
     """One addition leads to the next order, overflows or not, and ends as its word comes round."""
-    total = (minor_cycle - 1) % WORDS_PER_LINE
-    addition = Order(Op.ADD, _OPERAND, _OPERAND, total, state.next)
-    board.reset(_ADDITION)
-    board.write({_ADDITION: addition.encode(), _OPERAND: state.overflow * MAGNITUDE_MASK << 1})
+    line = board.model.words_per_line
+    here, operand = line, line + 1  # clear of the first line, where the total goes
+    addition = Order(Op.ADD, operand, operand, (minor_cycle - 1) % line, state.next)
+    board.reset(here)
+    board.write({here: addition.encode(), operand: state.overflow * MAGNITUDE_MASK << 1})
     board.go(orders=1)
 
 
@@ -42,7 +41,8 @@ def _wait_for_input(board: Remote, state: Snapshot, reading: Reading, minor_cycl
         _stand_before(board, state, begin)
         board.write({state.next: reading.order})
         taken = board.go(orders=1, tape=[0] * reading.words_read).minor_cycles
-        if board.status == Status.INPUT and (begin + taken - minor_cycle) % WORDS_PER_LINE == 0:
+        out_of_phase = (begin + taken - minor_cycle) % board.model.words_per_line
+        if board.status == Status.INPUT and not out_of_phase:
             return
         begin = minor_cycle - taken
-    raise SeacError("no run leads to this state, so a board cannot take it: use --engine fast")
+    raise SeacError("no run leads to this state, so a board cannot take it: use the fast engine")

@@ -5,34 +5,56 @@ from dataclasses import replace
 import numpy as np
 
 from seac.hdl.boards.protocol import Mark, Mode
-from seac.hdl.isa import COMPARE_OPS, FIRST_FETCH, MEMORY_WORDS, MINOR_CYCLE, SEAC, Model, Op, Order
+from seac.hdl.isa import MEMORY_WORDS, MINOR_CYCLE, Model, Order
 from seac.hdl.steps import Status
-from seac.sim.board.loading import load_state
+from seac.sim.board.loading import FIRST_FETCH, load_state
 from seac.sim.board.port import Port
-from seac.sim.board.remote import Remote
-from seac.sim.machine import ORDER_RECORD, Machine, Request, Stop
-from seac.sim.observer import Slice
+from seac.sim.board.remote import LoggedOrder, Remote
+from seac.sim.errors import SeacError
+from seac.sim.machine import Machine, Request
+from seac.sim.observer import ORDER_RECORD, OrderLog, Slice, Stop
 from seac.sim.snapshot import Reading, Snapshot
 
 # Minor cycles in a fifth of a second, at 24 MHz and at 1 MHz.
 SLICE = 100_000
 PACED_SLICE = 4_000
+LOGGED_SLICE = 500  # orders, since the line sets their pace
 
 
 class BoardMachine(Machine):
     """Stops the board at `port` as it finds it: until `load`, the memory is what the board's own
-    program left there, and the counts are 0. It runs flat out or, if `paced`, at 1 MHz."""
+    program left there. It runs flat out or, if `paced`, at 1 MHz.
 
-    def __init__(self, port: str, *, paced: bool = False, model: Model = SEAC) -> None:
-        super().__init__(model)
+    The machine's model is the one that the board was built as. If `model` is given, a board built
+    as another is refused. The board keeps no totals, so `orders` begins at 0, and `cycles` at the
+    point of their first revolution that the delay lines are at.
+    """
+
+    def __init__(self, port: str, *, paced: bool = False, model: Model | str | None = None) -> None:
+        wanted = None if model is None else Model.cast(model)
         self.paced = paced
-        self._minor_cycles = self._orders = self._regeneration = 0
+        self._device = port
         self._port = Port(port)
+        self._board = board = Remote(self._port)
         try:
-            self._board = Remote(self._port)
+            printed = self._take_over(wanted)
+            self._minor_cycles = board.position().phase or board.model.words_per_line
         except BaseException:
             self.close()
             raise
+        super().__init__(board.model)
+        self.text_units = board.text_units
+        self._orders = self._regeneration = 0
+        self._exchange(0, printed)
+
+    def _take_over(self, model: Model | None) -> list[int]:
+        printed = self._board.take_over()
+        if model not in (None, self._board.model):
+            raise SeacError(
+                f"{self._device}: the board was built as the model {self._board.model}, not "
+                f"{model}: ask for its model, or build it again"
+            )
+        return printed
 
     def close(self) -> None:
         self._port.close()
@@ -67,10 +89,11 @@ class BoardMachine(Machine):
         return replace(
             super()._capture(),
             regeneration=self._regeneration,
-            reading=Reading(*self._board.order_in_hand()) if waiting else None,
+            reading=Reading(*self._board.position()[:2]) if waiting else None,
         )
 
     def _restore(self, state: Snapshot) -> None:
+        self._take_over(self.model)
         load_state(self._board, state)
         self._minor_cycles, self._orders = state.cycles // MINOR_CYCLE, state.orders
         self._regeneration = state.regeneration
@@ -81,35 +104,39 @@ class BoardMachine(Machine):
         if request.breakpoints or request.watchpoints:
             mode |= Mode.MARKED
             board.mark(request.breakpoints, request.watchpoints)
+        most_orders = longest
+        if request.log:
+            mode, most_orders = mode | Mode.LOGGED, LOGGED_SLICE
         # A waiting input order has stored its first words under an earlier run's watchpoints.
         resumed = board.status == Status.INPUT and (request.watchpoints or Mark.WATCH in board.met)
         here, begun = self.next, max(self._minor_cycles, FIRST_FETCH)
-        leg = board.go(
-            orders=1 if request.log or resumed else min(request.max_orders - self._orders, longest),
+        run = board.go(
+            orders=1 if resumed else min(request.max_orders - self._orders, most_orders),
             minor_cycles=min(-(-request.max_cycles // MINOR_CYCLE) - begun, longest),
             tape=self._tape,
             mode=mode,
         )
-        self._minor_cycles, self._orders = begun + leg.minor_cycles, self._orders + leg.orders
-        self._exchange(leg.words_read, leg.printed)
-        log = np.array([self._record(here)] if request.log and leg.orders else [], ORDER_RECORD)
+        self._minor_cycles, self._orders = begun + run.minor_cycles, self._orders + run.orders
+        self._exchange(run.words_read, run.printed)
+        log = _order_log(run.log, here, begun)
         if board.status != Status.STOPPED:
             return Slice(Stop[board.status.name], log)
         watched = Mark.WATCH in board.met
         if resumed:
-            watched = not request.watchpoints.isdisjoint(self._last_order()[1])
+            watched = not request.watchpoints.isdisjoint(
+                Order.decode(board.position().order).stores
+            )
         if watched:
             return Slice(Stop.WATCHPOINT, log)
         return Slice(Stop.BREAKPOINT if Mark.BREAK in board.met else None, log)
 
-    def _last_order(self) -> tuple[int, list[int]]:
-        """The order just finished, and the addresses that it stored to."""
-        word, _ = self._board.order_in_hand()
-        order = Order.decode(word)
-        words = order.words if order.op == Op.IN else order.op not in (*COMPARE_OPS, Op.OUT)
-        return word, [(order.gamma + index) % MEMORY_WORDS for index in range(words)]
 
-    def _record(self, address: int) -> tuple[int, ...]:
-        """The log's line for the order just finished."""
-        word, stores = self._last_order()
-        return address, word, self._examine(stores[-1]) if stores else 0, self.overflow, self.cycles
+def _order_log(logged: list[LoggedOrder], address: int, begun: int) -> OrderLog:
+    """The records of a run that began at that address and minor cycle."""
+    records = []
+    for each in logged:
+        stored = each.stored if Order.decode(each.order).stores else 0
+        cycles = (begun + each.minor_cycles) * MINOR_CYCLE
+        records.append((address, each.order, stored, each.overflow, cycles))
+        address = each.next
+    return np.array(records, ORDER_RECORD)

@@ -4,15 +4,20 @@ import os
 import secrets
 import time
 from collections import deque
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from itertools import count, islice
 
 from seac.hdl.boards.protocol import BAUD, FRAME_BYTES, TAG_BITS, VERSION, WINDOW, Command, Event
-from seac.sim.board.frames import LAST, Ask, Reply, answers, decode_reply, encode_request
+from seac.sim.board.frames import MORE, Query, Reply, answers, decode_reply, encode_request
 from seac.sim.errors import SeacError, require_extra
 from seac.sim.machine import interrupt_deferred
 
 SILENCE_SECONDS = 3.0  # a working board answers within 0.05 s
+_BURST = WINDOW // 4  # requests written at once
+_TEXT = bytes(range(MORE))
+_FOREIGN = "what answers is not a SEAC board of this release"
+_RESTARTED = "the board was restarted, and has lost the program"
 
 
 class LinkError(SeacError):
@@ -26,7 +31,7 @@ class Port:
 
         self._device = device
         self._tag = secrets.randbits(TAG_BITS)  # so as not to take up an earlier host's replies
-        self._owed: deque[tuple[int, Ask]] = deque()  # the requests not answered yet, and tags
+        self._owed: deque[tuple[int, Query]] = deque()  # the requests not answered yet, and tags
         self._fault: str | None = None
         try:
             self._serial = serial.Serial(
@@ -34,17 +39,20 @@ class Port:
             )
         except (OSError, ValueError) as error:
             raise LinkError(f"{device}: cannot open the board's port: {_why(error)}") from error
+        # An FTDI chip holds a short reply for 16 ms. Only Linux lets us ask it not to.
+        with suppress(AttributeError, NotImplementedError, ValueError):
+            self._serial.set_low_latency_mode(True)
 
     def close(self) -> None:
         self._serial.close()
 
-    def greet(self) -> None:
+    def greet(self) -> Reply:
         """Take the board over, whatever an earlier conversation has left on the line."""
         self._fault = None
         self._owed.clear()
         with self._failing_clearly():
-            self._serial.write(bytes([LAST]))  # ends any frame that the board is in the middle of
-            self._send([Ask(Command.HELLO, VERSION)])
+            self._serial.write(bytes(1))  # ends any frame that the board is in the middle of
+            self._send([Query(Command.HELLO, VERSION)])
             (tag, _), heard, framed = self._owed.pop(), b"", False
             deadline = time.monotonic() + SILENCE_SECONDS
             while time.monotonic() < deadline:
@@ -52,53 +60,67 @@ class Port:
                 reply = decode_reply(heard)
                 framed |= reply is not None
                 if reply and reply.tag == tag and reply.event == Event.GREETED:
-                    return
+                    return reply
                 if reply and reply.tag == tag and reply.event == Event.UNHOSTED:
-                    raise self._fail("the bitstream is another release's: run seac synth again")
+                    raise self.fail("the bitstream is another release's: run seac synth again")
             if framed:
-                raise self._fail("the greeting or its answer was garbled")
-            what = "what answers is not a SEAC board" if heard else "the board is silent"
-            raise self._fail(f"{what}: check the port, and load a bitstream from seac synth")
+                raise self.fail("the greeting or its answer was garbled")
+            what = _FOREIGN if heard else "the board is silent"
+            raise self.fail(f"{what}: check the port, and load a bitstream from seac synth")
 
-    def ask(self, asks: Sequence[Ask]) -> list[Reply]:
-        """The replies, in order. Requests go ahead of them as far as the board has room."""
+    def ask(self, queries: Iterable[Query]) -> list[Reply]:
+        replies: list[Reply] = []
+        self.converse(iter(queries), replies.append)
+        return replies
+
+    def converse(self, queries: Iterator[Query], take: Callable[[Reply], None]) -> None:
+        """Hand each reply to `take`. Requests go ahead of them as far as the board has room."""
         if self._fault:
             raise LinkError(self._fault)
         with self._failing_clearly():
-            replies: list[Reply] = []
-            for first in range(0, len(asks), WINDOW // 2):
-                while len(self._owed) > WINDOW // 2:
-                    replies.append(self._receive())
-                self._send(asks[first : first + WINDOW // 2])
-            while self._owed:
-                replies.append(self._receive())
-            return replies
+            for answered in count():
+                # Begin with half the window, since a short run leaves the rest of it wasted.
+                if (room := min(WINDOW // 2 + answered, WINDOW) - len(self._owed)) >= _BURST:
+                    self._send(islice(queries, room))
+                if not self._owed:
+                    return
+                take(self._receive())
 
-    def _send(self, asks: Sequence[Ask]) -> None:
+    def _send(self, queries: Iterable[Query]) -> None:
         frames = []
-        for ask in asks:
+        for query in queries:
             self._tag = (self._tag + 1) % (1 << TAG_BITS)
-            self._owed.append((self._tag, ask))
-            frames.append(encode_request(ask, self._tag))
-        self._serial.write(b"".join(frames))
+            self._owed.append((self._tag, query))
+            frames.append(encode_request(query, self._tag))
+        if frames:
+            self._serial.write(b"".join(frames))
 
     def _receive(self) -> Reply:
         frame = self._serial.read(FRAME_BYTES)
         if not frame:
-            raise self._fail(f"the board has been silent for {SILENCE_SECONDS:g} seconds")
+            raise self.fail(f"the board has been silent for {SILENCE_SECONDS:g} seconds")
         reply = decode_reply(frame)
         if reply is None:
-            raise self._fail("a frame from the board was garbled")
+            garbled = "a frame from the board was garbled"
+            raise self.fail(_RESTARTED if self._has_typed(frame) else garbled)
         if reply.event == Event.GARBLED:
-            raise self._fail("a frame to the board was garbled")
-        tag, ask = self._owed.popleft()
+            raise self.fail("a frame to the board was garbled")
+        tag, query = self._owed.popleft()
         if reply.tag != tag:
-            raise self._fail("a frame was lost or repeated")
+            raise self.fail("a frame was lost or repeated")
         if reply.event == Event.UNHOSTED:
-            raise self._fail("the board was restarted, and has lost the program")
-        if not answers(reply, ask):
-            raise self._fail("the board gave an answer that makes no sense")
+            raise self.fail(_RESTARTED)
+        if not answers(reply, query):
+            raise self.fail("the board gave an answer that makes no sense")
         return reply
+
+    def _has_typed(self, heard: bytes) -> bool:
+        """Whether this is text from a board that has gone back to its own program."""
+        frame = heard.lstrip(_TEXT)
+        if not frame or frame == heard:
+            return not frame and len(heard) == FRAME_BYTES
+        reply = decode_reply(frame + self._serial.read(FRAME_BYTES - len(frame)))
+        return reply is not None and reply.event == Event.UNHOSTED
 
     @contextmanager
     def _failing_clearly(self) -> Iterator[None]:
@@ -106,9 +128,9 @@ class Port:
             with interrupt_deferred():  # Ctrl-C must not leave replies on the line
                 yield
         except OSError as error:  # pyserial's errors are among these
-            raise self._fail(f"the line to the board is cut: {_why(error)}") from error
+            raise self.fail(f"the line to the board is cut: {_why(error)}") from error
 
-    def _fail(self, cause: str) -> LinkError:
+    def fail(self, cause: str) -> LinkError:
         self._fault = f"{self._device}: {cause}"
         return LinkError(self._fault)
 

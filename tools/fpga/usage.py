@@ -12,7 +12,7 @@ from typing import Any
 Json = Mapping[str, Any]
 
 MACHINE_UNITS = ("timing", "mercury", "williams", "arithmetic", "inout", "control", "console")
-BOARD_UNITS = ("link", "operator", "meter", "restart")
+BOARD_UNITS = ("link", "teletype", "responder", "meter", "restart")
 GLUE = "glue"
 LOGIC_CELLS = ("ICESTORM_LC", "TRELLIS_COMB")
 RAM_BLOCKS = ("ICESTORM_RAM", "DP16KD")

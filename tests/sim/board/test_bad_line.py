@@ -8,9 +8,18 @@ import serial
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from seac.hdl.boards.protocol import BODY_BITS, FRAME_BYTES, TAG_BITS, Command, Event
+from seac.hdl.boards.protocol import (
+    BODY_BITS,
+    FRAME_BYTES,
+    IDENTITY,
+    REPLY,
+    TAG_BITS,
+    WINDOW,
+    Command,
+    Event,
+)
 from seac.sim.board import port
-from seac.sim.board.frames import LAST, Ask, decode_reply, encode_request, frame_of
+from seac.sim.board.frames import MORE, Query, decode_reply, encode_request, frame_of
 from seac.sim.board.machine import BoardMachine
 from seac.sim.board.port import LinkError
 from seac.sim.image import Image
@@ -77,20 +86,23 @@ class ScriptedSerial:
 
 
 def reply_body(event, status):
-    return (status << 3 | event) << TAG_BITS + 55
+    identity = IDENTITY.const({"log2_words_per_line": 3, "multiplier_digits": 1}).as_bits()
+    return REPLY.const({"event": event, "status": status, "address": identity}).as_bits()
 
 
 @given(
     st.lists(
         st.tuples(
-            st.binary(max_size=40) | bodies | st.builds(reply_body, *[st.integers(0, 7)] * 2),
+            st.binary(max_size=40)
+            | bodies
+            | st.builds(reply_body, st.integers(0, 15), st.integers(0, 7)),
             st.integers(1, 20),
         )
     )
 )
 @settings(max_examples=300)
 def test_whatever_comes_down_the_line_raises_nothing_but_a_link_error(answers):
-    greeting = [reply_body(Event.GREETED, 3), *[reply_body(Event.DONE, 3)] * 16]
+    greeting = [reply_body(Event.GREETED, 3), *[reply_body(Event.DONE, 3)] * (WINDOW // 2 + 1)]
     script = greeting + [answer for answer, times in answers for _ in range(times)]
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(serial, "Serial", lambda *_, **__: ScriptedSerial(script))
@@ -114,14 +126,14 @@ def test_a_garbled_reply_is_an_error(board, machine, bit):
 def test_the_board_obeys_no_garbled_request(board, machine):
     """Every one-bit fault of a deposit, and then noise, straight down the line."""
     machine.close()
-    rng, deposit = random.Random(0), encode_request(Ask(Command.DEPOSIT, 7, 0), 0)
+    rng, deposit = random.Random(0), encode_request(Query(Command.DEPOSIT, 7, 0), 0)
     frames = [flipping(bit)(deposit) for bit in range(8 * FRAME_BYTES)]
     frames += [rng.randbytes(rng.randrange(40)) for _ in range(20)]
     with serial.Serial(board.port, timeout=10) as line:
         for frame in frames:
-            frame += bytes([LAST])
+            frame += bytes(1)
             line.write(frame)
-            for _ in range(sum(byte >= LAST for byte in frame)):
+            for _ in range(sum(byte < MORE for byte in frame)):
                 assert decode_reply(line.read(FRAME_BYTES)).event == Event.GARBLED
     with BoardMachine(board.port) as again:
         assert again.examine(7) == WORD
@@ -148,13 +160,19 @@ def test_a_repeated_frame_is_an_error(board, machine):
     [
         ("to_host", lambda _: b"", "the board is silent"),
         ("to_host", lambda _: b"login: ", "not a SEAC board"),
-        ("to_board", lambda data: data[:-3] + data[-2:], "greeting or its answer was garbled"),
     ],
 )
 def test_a_failed_greeting_names_its_cause(board, direction, spoil, cause):
     setattr(board, direction, spoil)
     with pytest.raises(LinkError, match=cause):
         BoardMachine(board.port)
+
+
+@pytest.mark.usefixtures("impatient")
+def test_a_garbled_greeting_is_named_by_a_board_that_has_had_a_host(board, machine):
+    board.to_board = lambda data: data[:-3] + data[-2:]
+    with pytest.raises(LinkError, match="greeting or its answer was garbled"):
+        machine.load(Image(0, {}))
 
 
 def test_a_bitstream_of_another_release_is_named(board, monkeypatch):
