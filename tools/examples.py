@@ -9,7 +9,17 @@ from seac.sim.errors import SeacError
 from seac.tools.common.files import write_text
 
 _FOLDER = Path(seac.firmware.__file__).parent / "examples"
-_SIMPLEST_FIRST = ("prime",)
+_SIMPLEST_FIRST = (
+    "hello",
+    "squares",
+    "roots",
+    "sines",
+    "logarithms",
+    "prime",
+    "e",
+    "wilson",
+    "gauss",
+)
 
 
 class Example(NamedTuple):
