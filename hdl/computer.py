@@ -11,13 +11,16 @@ from seac.hdl.console import PANEL, Console
 from seac.hdl.control import Control
 from seac.hdl.fallible_tubes import FallibleWilliams
 from seac.hdl.inout import InOut
-from seac.hdl.isa import ADDRESS_BITS, WILLIAMS_BASE, WORD_BITS, Op
+from seac.hdl.isa import ADDRESS_BITS, SEAC, WILLIAMS_BASE, WORD_BITS, Model, Op
 from seac.hdl.layouts import PRINTED
 from seac.hdl.mercury import Mercury
+from seac.hdl.registers import Registers
 from seac.hdl.steps import Step
 from seac.hdl.timing import Timing
 from seac.hdl.tube_model import TubeModel
 from seac.hdl.williams import Williams
+
+_CLOCKED_UNITS = ("mercury", "williams", "arithmetic", "inout", "control", "console")
 
 
 class Computer(wiring.Component):
@@ -27,7 +30,11 @@ class Computer(wiring.Component):
     """
 
     def __init__(
-        self, memory: Sequence[int] = (), start: int = 0, tubes: TubeModel | None = None
+        self,
+        memory: Sequence[int] = (),
+        start: int = 0,
+        tubes: TubeModel | None = None,
+        model: Model = SEAC,
     ) -> None:
         super().__init__(
             {
@@ -39,25 +46,32 @@ class Computer(wiring.Component):
                 "order_done": Out(1),
             }
         )
-        self.timing = Timing()
-        self.mercury = Mercury(memory[:WILLIAMS_BASE])
+        self.model, self.tubes = model, tubes
+        self.timing = Timing(model)
+        self.mercury = Mercury(memory[:WILLIAMS_BASE], model)
         stored = memory[WILLIAMS_BASE:]
-        self.williams = Williams(stored) if tubes is None else FallibleWilliams(stored, tubes)
-        self.arithmetic = Arithmetic()
-        self.inout = InOut()
-        self.control = Control(start)
-        self.console = Console()
+        self.williams = (
+            Williams(stored, model) if tubes is None else FallibleWilliams(stored, tubes, model)
+        )
+        self.arithmetic = Arithmetic(model)
+        self.inout = InOut(model)
+        self.control = Control(start, model)
+        self.console = Console(model)
         self.read_bus = Signal()
         self.write_bus = Signal()
         self.writing = Signal()
 
+    def registers(self) -> Registers:
+        """Every flip-flop of every unit."""
+        units = [getattr(self, name) for name in ("timing", *_CLOCKED_UNITS)]
+        return {name: register for unit in units for name, register in unit.registers().items()}
+
     def elaborate(self, platform: object) -> Module:
         m = Module()
         m.submodules.timing = self.timing
-        units = ("mercury", "williams", "arithmetic", "inout", "control", "console")
-        for name in units:
+        for name in _CLOCKED_UNITS:
             m.submodules[name] = getattr(self, name)
-        connect(m, self.timing.time, *(getattr(self, name).time for name in units))
+        connect(m, self.timing.time, *(getattr(self, name).time for name in _CLOCKED_UNITS))
         connect(m, self.control.console, self.console.control)
         connect(m, flipped(self.panel), self.console.panel)
         connect(m, flipped(self.reader), self.console.reader)

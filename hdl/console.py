@@ -10,9 +10,10 @@ from amaranth.lib import data, enum, stream, wiring
 from amaranth.lib.wiring import In, Out
 
 from seac.hdl.control import SUPERVISION
-from seac.hdl.isa import ADDRESS_BITS, WORD_BITS, WORDS_PER_LINE
+from seac.hdl.isa import ADDRESS_BITS, SEAC, WORD_BITS, Model
+from seac.hdl.registers import Register, Registers, Role
 from seac.hdl.steps import Status, Step
-from seac.hdl.timing import PHASES
+from seac.hdl.timing import phases
 
 
 class Key(enum.Enum, shape=3):  # type: ignore[call-arg]
@@ -39,12 +40,13 @@ PANEL = wiring.Signature(
 
 class Console(wiring.Component):
     """A command waits until the machine stands still, and `ready` comes when it has been carried
-    out: within 11 minor cycles. `reader` is taken at pulse 47, before the device's time begins."""
+    out: within a revolution and three minor cycles. `reader` is taken at pulse 47, before the
+    device's time begins."""
 
-    def __init__(self) -> None:
+    def __init__(self, model: Model = SEAC) -> None:
         super().__init__(
             {
-                "time": In(PHASES),
+                "time": In(phases(model)),
                 "control": In(SUPERVISION),
                 "panel": Out(PANEL),
                 "reader": In(stream.Signature(WORD_BITS)),
@@ -56,8 +58,24 @@ class Console(wiring.Component):
         )
         self.cause = Signal(Status)  # of a stop that lasts until START or STEP
         self.stepping = Signal()
-        self.lag = Signal(range(WORDS_PER_LINE))  # minor cycles stood still, modulo a revolution
+        self.lag = Signal(range(model.words_per_line))  # minor cycles lost, modulo a revolution
         self.done = Signal()
+
+    def registers(self) -> Registers:
+        """A state is saved as if the machine ran, so all but the cause of a stop are known."""
+        running = {
+            "stepping": (self.stepping, 0),
+            "lag": (self.lag, 0),
+            "command_done": (self.done, 0),
+            "live": (self.control.live, 1),
+            "jump": (self.control.jump, 0),
+            "console_access": (self.control.access, Step.WAIT.value),
+            "status": (self.panel.status, Status.RUNNING.value),
+        }
+        return {
+            "stop_cause": Register(self.cause, steady=Status.RUNNING.value, names=Status),
+            **{name: Register(at, Role.DERIVED, steady) for name, (at, steady) in running.items()},
+        }
 
     def elaborate(self, platform: object) -> Module:
         m = Module()

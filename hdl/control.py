@@ -1,33 +1,38 @@
 """The control unit: holds the order, and chooses each minor cycle's work in the one before.
 
 Four addresses and the order times are documented; the steps are our convention, fitted to them.
+Their sequence comes from the order table in isa.py.
 
     pulse 44   choose the coming step
     pulse 45   choose its address, and check a new order
-    pulse 46   see whether its word will be at hand; the Williams tubes are read
+    pulse 46   see whether its word will be passing; the Williams tubes are read
     pulse 47   commit, if the console lets the machine go on
 """
 
-from amaranth import Cat, Module, Mux, Signal
+from amaranth import Cat, Module, Mux, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from seac.hdl.isa import (
     ADDRESS_BITS,
     BLOCK_WORDS,
-    COMPARE_OPS,
-    LONG_OPS,
-    MULTIPLY_STEPS,
+    SEAC,
+    STEPS,
     TRANSFER_OPS,
     WORD_BITS,
+    Model,
     Op,
     Unit,
+    Work,
+    ops_with,
 )
 from seac.hdl.layouts import ORDER
-from seac.hdl.steps import MEMORY_STEPS, Step
-from seac.hdl.timing import PHASES, STROBES
+from seac.hdl.registers import Register, Registers, Role
+from seac.hdl.steps import MEMORY_STEPS, WRITE_STEPS, Step
+from seac.hdl.timing import STROBES, phases
 
 CODE_BITS = len(STROBES["code_time"])
+_STEPS_OF_ORDERS = [step for step in Step if step not in (Step.START, Step.WAIT)]
 
 # Between the control unit (Out) and the console (In).
 SUPERVISION = wiring.Signature(
@@ -51,10 +56,10 @@ class Control(wiring.Component):
     """Takes bit n of an order from `bus` during pulse n of FETCH. `address` and `needs_memory`
     change after pulse 45, when the word has passed; `console.action` changes after pulse 47."""
 
-    def __init__(self, start: int = 0) -> None:
+    def __init__(self, start: int = 0, model: Model = SEAC) -> None:
         super().__init__(
             {
-                "time": In(PHASES),
+                "time": In(phases(model)),
                 "console": Out(SUPERVISION),
                 "bus": In(1),
                 "less": In(1),
@@ -62,17 +67,52 @@ class Control(wiring.Component):
                 "order": Out(ORDER),
                 "address": Out(ADDRESS_BITS),
                 "needs_memory": Out(1),
-                "next": Out(ADDRESS_BITS, init=start),  # the address of the order in hand
+                "next": Out(ADDRESS_BITS, init=start),  # the address of the current order
             }
         )
+        self._model = model
         self.code = Signal(CODE_BITS)
         self.addresses = Signal(WORD_BITS - CODE_BITS)
         self.step = Signal(Step)  # where the program is, even while it waits
         self.coming = Signal(Step)
-        self.at_hand = Signal()
-        self.rounds = Signal(range(MULTIPLY_STEPS))
+        self.word_ready = Signal()
+        self.rounds = Signal(range(model.rounds(Work.DIVIDE)))
         self.words = Signal(range(BLOCK_WORDS))  # moved so far by an input or output order
         self.device_started = Signal()
+
+    def registers(self) -> Registers:
+        return {
+            "order": Register(Cat(self.code, self.addresses)),
+            "address": Register(self.address),
+            "step": Register(self.step, names=Step),
+            "action": Register(self.console.action, names=Step),
+            "coming_step": Register(self.coming, names=Step),
+            "needs_memory": Register(self.needs_memory),
+            "word_at_hand": Register(self.word_ready),
+            "ends_order": Register(self.console.ends_order),
+            "illegal": Register(self.console.illegal, steady=0),
+            "rounds": Register(self.rounds),
+            "words_moved": Register(self.words),
+            "device_started": Register(self.device_started),
+            "next": Register(self.next, Role.LASTING),
+        }
+
+    def steering(self) -> list[list[tuple[Value, int]]]:
+        """The registers that decide what a minor cycle does, with every set of values that they
+        take as one begins: the step, its memory, and the operation where the units heed it."""
+        heeding = (Step.READ_ALPHA, Step.COMPUTE, Step.WRITE, Step.DEVICE)
+        cases = []
+        for step in _STEPS_OF_ORDERS:
+            doing = [(self.step, step.value), (self.console.action, step.value)]
+            ops = (
+                [[(self.code[1:], op.value)] for op in ops_with(step)] if step in heeding else [[]]
+            )
+            memories: list[list[tuple[Value, int]]] = [[]]
+            if step in MEMORY_STEPS:
+                memories = [[(self.address[-1], in_williams)] for in_williams in (0, 1)]
+                cases.append([(self.step, step.value), (self.console.action, Step.WAIT.value)])
+            cases += [doing + op + memory for op in ops for memory in memories]
+        return cases
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
@@ -102,67 +142,72 @@ class Control(wiring.Component):
         with m.If(time.idle_2):
             passing_next = (time.minor + 1)[: len(time.minor)]
             in_place = self.address[: len(time.minor)] == passing_next
-            m.d.sync += self.at_hand.eq(~self.needs_memory | console.in_williams | in_place)
+            m.d.sync += self.word_ready.eq(~self.needs_memory | console.in_williams | in_place)
         with m.If(time.idle_3):
             self._commit(m)
         with m.If(console.jump):
             m.d.sync += [self.next.eq(console.address), self.step.eq(Step.FETCH), self.words.eq(0)]
         return m
 
+    def _after(self, step: Step) -> Value:
+        """The step that the order table puts after this one. After the last, that is FETCH."""
+        ops_by_follower: dict[Step, list[Op]] = {}
+        for op in Op:
+            steps = (Step.FETCH, *STEPS[op.work], Step.FETCH)
+            if step in steps:
+                ops_by_follower.setdefault(steps[steps.index(step) + 1], []).append(op)
+        commonest, *others = sorted(ops_by_follower, key=lambda each: -len(ops_by_follower[each]))
+        follower = Value.cast(commonest)
+        for other in others:
+            follower = Mux(self.order.op.matches(*ops_by_follower[other]), other, follower)
+        return follower
+
     def _choose_step(self, m: Module) -> None:
         console, op = self.console, self.order.op
-        written = Signal()
-        word_moved = Signal()
-        finished = Signal()
-        transfer_step = Mux(op == Op.IN, Step.DEVICE, Step.READ_OUT)
+        following = Signal(Step)
+        last_step = Signal()
+        m.d.comb += following.eq(self.step)
 
-        m.d.sync += [self.coming.eq(self.step), console.ends_order.eq(finished)]
+        def move_on(step: Step) -> None:
+            m.d.comb += [
+                following.eq(self._after(step)),
+                last_step.eq(self._after(step) == Step.FETCH),
+            ]
+
         with m.If(console.live), m.Switch(console.action):
             with m.Case(Step.START):
-                m.d.sync += self.coming.eq(Step.FETCH)
-            with m.Case(Step.FETCH):
-                first = Mux(op.matches(*TRANSFER_OPS), transfer_step, Step.READ_BETA)
-                m.d.sync += self.coming.eq(first)
-            with m.Case(Step.READ_BETA):
-                m.d.sync += self.coming.eq(Step.READ_ALPHA)
-            with m.Case(Step.READ_ALPHA):
-                m.d.sync += self.rounds.eq(0)
-                with m.If(op.matches(*LONG_OPS)):
-                    m.d.sync += self.coming.eq(Step.COMPUTE)
-                with m.Elif(op.matches(*COMPARE_OPS)):
-                    m.d.sync += self.coming.eq(Step.DECIDE)
-                with m.Else():
-                    m.d.sync += self.coming.eq(Step.WRITE)
+                m.d.comb += following.eq(Step.FETCH)
+            for step in (Step.FETCH, Step.READ_BETA, Step.READ_ALPHA, Step.DECIDE, Step.READ_OUT):
+                with m.Case(step):
+                    move_on(step)
             with m.Case(Step.COMPUTE):
                 m.d.sync += self.rounds.eq(self.rounds + 1)
-                with m.If(self.rounds == MULTIPLY_STEPS - 1):
-                    m.d.sync += self.coming.eq(Step.WRITE)
-            with m.Case(Step.DECIDE):
-                m.d.comb += finished.eq(1)
-            with m.Case(Step.WRITE, Step.WRITE_IN):
-                m.d.comb += written.eq(~console.in_williams)
-                m.d.sync += self.coming.eq(Step.WRITE_TUBES)
-            with m.Case(Step.WRITE_TUBES):
-                m.d.comb += written.eq(1)
-            with m.Case(Step.READ_OUT):
-                m.d.sync += self.coming.eq(Step.DEVICE)
+                with m.If(self.rounds == self._last_round()):
+                    move_on(Step.COMPUTE)
+            with m.Case(*WRITE_STEPS, Step.WRITE_TUBES):
+                with m.If(console.in_williams & (console.action != Step.WRITE_TUBES)):
+                    m.d.comb += following.eq(Step.WRITE_TUBES)
+                with m.Else():
+                    m.d.comb += last_step.eq(1)  # nothing follows a write
             with m.Case(Step.DEVICE):
                 m.d.sync += self.device_started.eq(~self.device_done)
                 with m.If(self.device_done):
-                    m.d.comb += word_moved.eq(op == Op.OUT)
-                    m.d.sync += self.coming.eq(Step.WRITE_IN)
+                    move_on(Step.DEVICE)
+        with m.If(console.action == Step.READ_ALPHA):
+            m.d.sync += self.rounds.eq(0)
 
-        # Each of these overrides the choice above it.
-        with m.If(written & (op == Op.IN)):
-            m.d.comb += word_moved.eq(1)
-        with m.Elif(written):
-            m.d.comb += finished.eq(1)
-        with m.If(word_moved):
-            m.d.sync += [self.coming.eq(transfer_step), self.words.eq(self.words + 1)]
-            with m.If(self.order.beta[0] | (self.words == BLOCK_WORDS - 1)):
-                m.d.comb += finished.eq(1)
-        with m.If(finished):
+        block = op.matches(*TRANSFER_OPS) & ~self.order.beta[0]
+        more_words = block & (self.words != BLOCK_WORDS - 1)
+        m.d.sync += [self.coming.eq(following), console.ends_order.eq(last_step & ~more_words)]
+        with m.If(last_step & more_words):
+            m.d.sync += [self.coming.eq(self._after(Step.FETCH)), self.words.eq(self.words + 1)]
+        with m.Elif(last_step):
             m.d.sync += [self.coming.eq(Step.FETCH), self.words.eq(0)]
+
+    def _last_round(self) -> Value | int:
+        multiply, divide = (self._model.rounds(work) - 1 for work in (Work.MULTIPLY, Work.DIVIDE))
+        dividing = self.order.op.matches(*(op for op in Op if op.work == Work.DIVIDE))
+        return divide if divide == multiply else Mux(dividing, divide, multiply)
 
     def _choose_address(self, m: Module) -> None:
         console, order = self.console, self.order
@@ -189,7 +234,7 @@ class Control(wiring.Component):
     def _commit(self, m: Module) -> None:
         console = self.console
         wanted = Mux(console.go, self.coming, console.access)
-        m.d.sync += console.action.eq(Mux(self.at_hand, wanted, Step.WAIT))
+        m.d.sync += console.action.eq(Mux(self.word_ready, wanted, Step.WAIT))
         with m.If(~console.illegal):
             m.d.sync += self.step.eq(self.coming)
         with m.If(console.ends_order):

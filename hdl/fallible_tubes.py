@@ -15,7 +15,8 @@ from collections.abc import Sequence
 from amaranth import Module, Mux, Signal
 from amaranth.lib.memory import Memory
 
-from seac.hdl.isa import MINOR_CYCLE, WILLIAMS_SLOT, WILLIAMS_SPOTS, WILLIAMS_TUBES
+from seac.hdl.isa import MINOR_CYCLE, SEAC, WILLIAMS_SLOT, WILLIAMS_SPOTS, WILLIAMS_TUBES, Model
+from seac.hdl.registers import Register, Registers, Role
 from seac.hdl.tube_model import MAX_READ_AROUND, RASTER_WIDTH, TubeModel
 from seac.hdl.williams import Williams
 
@@ -23,12 +24,12 @@ AGE_BITS = 48  # minor cycles; centuries
 
 
 class FallibleWilliams(Williams):
-    def __init__(self, words: Sequence[int], model: TubeModel) -> None:
-        super().__init__(words)
+    def __init__(self, words: Sequence[int], tubes: TubeModel, model: Model = SEAC) -> None:
+        super().__init__(words, model)
         # Signals that nothing drives, so that one compiled netlist serves every setting.
-        self.hold = Signal(AGE_BITS, init=model.hold_minor_cycles)
-        self.read_around = Signal(range(MAX_READ_AROUND + 1), init=model.read_around)
-        self.regenerate = Signal(init=model.regenerate)
+        self.hold = Signal(AGE_BITS, init=tubes.hold_minor_cycles)
+        self.read_around = Signal(range(MAX_READ_AROUND + 1), init=tubes.read_around)
+        self.regenerate = Signal(init=tubes.regenerate)
 
         self.now = Signal(AGE_BITS)
         self.visited = Memory(shape=AGE_BITS, depth=WILLIAMS_SPOTS, init=())
@@ -37,6 +38,15 @@ class FallibleWilliams(Williams):
         self.hit = Signal()  # the slot before this one served an access
         self.hit_spot = Signal(range(WILLIAMS_SPOTS))
         self.hit_word = Signal(WILLIAMS_TUBES)
+
+    def registers(self) -> Registers:
+        wear = ("visited", "splashes", "now", "inspected", "hit", "hit_spot", "hit_word")
+        settings = ("hold", "read_around", "regenerate")
+        return {
+            **super().registers(),
+            **{name: Register(getattr(self, name), Role.WEAR) for name in wear},
+            **{name: Register(getattr(self, name), Role.DERIVED) for name in settings},
+        }
 
     def elaborate(self, platform: object) -> Module:
         spot = Signal(range(WILLIAMS_SPOTS))

@@ -7,10 +7,11 @@ from amaranth import Cat, Module, Signal
 from amaranth.lib import stream, wiring
 from amaranth.lib.wiring import In, Out
 
-from seac.hdl.isa import UNIT_TIME, WORD_BITS
+from seac.hdl.isa import SEAC, UNIT_TIME, WORD_BITS, Model
 from seac.hdl.layouts import PRINTED, UNIT_BITS
+from seac.hdl.registers import Register, Registers
 from seac.hdl.steps import Step
-from seac.hdl.timing import PHASES
+from seac.hdl.timing import phases
 
 
 class InOut(wiring.Component):
@@ -18,10 +19,10 @@ class InOut(wiring.Component):
     and during pulse n of READ_OUT it is taken from `bus`. `expired` is high from pulse 1 of the
     last minor cycle of DEVICE. If `printing`, `printer` then offers the word from pulse 45."""
 
-    def __init__(self) -> None:
+    def __init__(self, model: Model = SEAC) -> None:
         super().__init__(
             {
-                "time": In(PHASES),
+                "time": In(phases(model)),
                 "action": In(Step),
                 "unit": In(UNIT_BITS),
                 "printing": In(1),
@@ -36,6 +37,14 @@ class InOut(wiring.Component):
         )
         self.register = Signal(WORD_BITS)
         self.elapsed = Signal(range(max(UNIT_TIME.values())))  # whole minor cycles
+
+    def registers(self) -> Registers:
+        return {
+            "io_register": Register(self.register),
+            "device_elapsed": Register(self.elapsed),
+            "device_expired": Register(self.expired),
+            "word_offered": Register(self.printer.valid, steady=0),
+        }
 
     def elaborate(self, platform: object) -> Module:
         m = Module()

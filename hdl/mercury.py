@@ -11,56 +11,44 @@ from amaranth import Cat, Module, Mux, Signal
 from amaranth.lib import memory, wiring
 from amaranth.lib.wiring import In, Out
 
-from seac.hdl.isa import MERCURY_LINES, MINOR_CYCLE, WORD_BITS, WORDS_PER_LINE
-from seac.hdl.timing import PHASES
+from seac.hdl.isa import SEAC, Model
+from seac.hdl.registers import Register, Registers, Role
+from seac.hdl.tanks import rows_of
+from seac.hdl.timing import phases
 
-ROWS = MINOR_CYCLE * WORDS_PER_LINE
 PLACE_BITS = 3  # the low bits of a line's number
 READ_AHEAD = 2  # pulses from addressing a row to its leaving the amplifiers
 
 
-def row_at(cycle: int) -> int:
-    """The row that is in the amplifiers during that pulse. Bit b of word w is in row 8b + w."""
-    minor, pulse = divmod(cycle, MINOR_CYCLE)
-    return pulse * WORDS_PER_LINE + minor % WORDS_PER_LINE
-
-
-def rows_of(words: Sequence[int]) -> list[int]:
-    """The rows that hold these words, from address 0 on."""
-    rows = [0] * ROWS
-    for address, word in enumerate(words):
-        line, place = divmod(address, WORDS_PER_LINE)
-        for bit in range(WORD_BITS if word else 0):
-            rows[row_at(place * MINOR_CYCLE + bit)] |= (word >> bit & 1) << line
-    return rows
-
-
 class Mercury(wiring.Component):
     """`bit_out` is the bit now leaving `line`: during pulse n of minor cycle k, bit n of the line's
-    word k mod 8. While `write` is high, `bit_in` goes back in its place."""
+    word k, counted round and round. While `write` is high, `bit_in` goes back in its place."""
 
-    def __init__(self, words: Sequence[int] = ()) -> None:
+    def __init__(self, words: Sequence[int] = (), model: Model = SEAC) -> None:
         super().__init__(
             {
-                "time": In(PHASES),
-                "line": In(range(MERCURY_LINES)),
+                "time": In(phases(model)),
+                "line": In(range(model.lines)),
                 "write": In(1),
                 "bit_in": In(1),
                 "bit_out": Out(1),
             }
         )
+        rows = rows_of(words, model)
         self.tanks = memory.Memory(
-            shape=MERCURY_LINES, depth=ROWS, init=rows_of(words), attrs={"no_rw_check": 1}
+            shape=model.lines, depth=len(rows), init=rows, attrs={"no_rw_check": 1}
         )
         self._receiver = self.tanks.read_port()
         self._transmitter = self.tanks.write_port()
-        self.amplifiers = Signal(MERCURY_LINES)
+        self.amplifiers = Signal(model.lines)
         self.warm = Signal()  # the first rows have arrived, so sending them back is safe
 
-    @property
-    def rows_in_flight(self) -> tuple[Signal, Signal]:
-        """The registers that hold copies of this pulse's row and the next one's."""
-        return self.amplifiers, self._receiver.data
+    def registers(self) -> Registers:
+        return {
+            "this_row": Register(self.amplifiers, Role.DERIVED),
+            "next_row": Register(self._receiver.data, Role.DERIVED),
+            "warm": Register(self.warm, Role.DERIVED, steady=1),
+        }
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
@@ -77,7 +65,7 @@ class Mercury(wiring.Component):
 
         # A line is chosen where its bank's wire crosses its place's, which takes a cell a line.
         bank, place = self.write << self.line[PLACE_BITS:], 1 << self.line[:PLACE_BITS]
-        chosen = Signal(MERCURY_LINES)
+        chosen = Signal.like(self.amplifiers)
         rewritten = self.amplifiers & ~chosen | Mux(self.bit_in, chosen, 0)
         m.d.comb += [
             self.bit_out.eq(self.amplifiers.bit_select(self.line, 1)),

@@ -8,16 +8,16 @@ from amaranth.lib.wiring import In, Out
 
 from seac.hdl.computer import Computer
 from seac.hdl.console import Key
-from seac.hdl.isa import ADDRESS_BITS, WORD_BITS
+from seac.hdl.isa import ADDRESS_BITS, SEAC, WORD_BITS, Model
 from seac.hdl.layouts import UNIT_BITS
 from seac.hdl.steps import Status
 
 
 class Standalone(wiring.Component):
-    """docs/verilog.md describes the ports."""
+    """docs/fpga.md describes the ports."""
 
-    def __init__(self, memory: Sequence[int] = (), start: int = 0) -> None:
-        self.computer = computer = Computer(memory, start)
+    def __init__(self, memory: Sequence[int] = (), start: int = 0, model: Model = SEAC) -> None:
+        self.computer = computer = Computer(memory, start, model=model)
         reader, printer, panel = computer.reader, computer.printer, computer.panel
         command = panel.command
         self._wires = {

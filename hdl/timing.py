@@ -4,7 +4,10 @@ The 48-pulse minor cycle and the 12 µs Williams slot are documented (NBS Circul
 strobes are our convention.
 """
 
-from amaranth import Module, Signal
+from collections.abc import Iterable
+from typing import Any
+
+from amaranth import Module, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import Out
 
@@ -12,10 +15,12 @@ from seac.hdl.isa import (
     FRACTION_BITS,
     MINOR_CYCLE,
     ORDER_FIELDS,
+    SEAC,
     WILLIAMS_SLOT,
     WORD_BITS,
-    WORDS_PER_LINE,
+    Model,
 )
+from seac.hdl.registers import Register, Registers, Role
 
 # The pulses during which each strobe is high. Bit n of a word is on the bus during pulse n.
 STROBES = {
@@ -32,18 +37,41 @@ STROBES = {
     "slot_write": range(WILLIAMS_SLOT - 1, MINOR_CYCLE, WILLIAMS_SLOT),
 }
 
-PHASES = wiring.Signature(
-    {
-        "pulse": Out(range(MINOR_CYCLE)),
-        "minor": Out(range(WORDS_PER_LINE)),  # the minor cycle's number, modulo 8
-        **{name: Out(1, init=0 in pulses) for name, pulses in STROBES.items()},
-    }
-)
+
+def phases(model: Model) -> wiring.Signature:
+    """What the timing generator hands to every unit."""
+    return wiring.Signature(
+        {
+            "pulse": Out(range(MINOR_CYCLE)),
+            "minor": Out(range(model.words_per_line)),  # which word of each line is passing
+            **{name: Out(1, init=0 in pulses) for name, pulses in STROBES.items()},
+        }
+    )
+
+
+def during(time: Any, pulses: Iterable[int]) -> Value:
+    """High during these pulses: a strobe if there is one for them, or else a decoder."""
+    pulses = sorted(pulses)
+    strobe = next((name for name, high in STROBES.items() if list(high) == pulses), None)
+    return getattr(time, strobe) if strobe else time.pulse.matches(*pulses)
 
 
 class Timing(wiring.Component):
-    def __init__(self) -> None:
-        super().__init__({"time": Out(PHASES)})
+    def __init__(self, model: Model = SEAC) -> None:
+        super().__init__({"time": Out(phases(model))})
+        self._revolution = range(MINOR_CYCLE * model.words_per_line)
+
+    def registers(self) -> Registers:
+        pulses = range(MINOR_CYCLE)
+        values = {
+            "pulse": list(pulses),
+            "minor": [cycle // MINOR_CYCLE for cycle in self._revolution],
+            **{name: [int(pulse in high) for pulse in pulses] for name, high in STROBES.items()},
+        }
+        return {
+            name: Register(getattr(self.time, name), Role.DERIVED, by_pulse=by_pulse)
+            for name, by_pulse in values.items()
+        }
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
@@ -53,16 +81,7 @@ class Timing(wiring.Component):
             m.d.sync += [time.pulse.eq(0), time.minor.eq(time.minor + 1)]
 
         # Strobes are registers, decoded a pulse early; most just follow another.
-        by_pulses = {frozenset(pulses): getattr(time, name) for name, pulses in STROBES.items()}
         for name, pulses in STROBES.items():
-            before = [(pulse - 1) % MINOR_CYCLE for pulse in pulses]
-            leader = by_pulses.get(frozenset(before))
-            early = time.pulse.matches(*before) if leader is None else leader
+            early = during(time, [(pulse - 1) % MINOR_CYCLE for pulse in pulses])
             m.d.sync += getattr(time, name).eq(early)
         return m
-
-    def registers_at(self, cycle: int) -> list[tuple[Signal, int]]:
-        """What each register holds that many pulses after power-up."""
-        minor, pulse = divmod(cycle, MINOR_CYCLE)
-        strobes = [(getattr(self.time, name), int(pulse in on)) for name, on in STROBES.items()]
-        return [(self.time.pulse, pulse), (self.time.minor, minor % WORDS_PER_LINE), *strobes]

@@ -11,8 +11,9 @@ from amaranth import Cat, Module, Mux, Signal
 from amaranth.lib import memory, wiring
 from amaranth.lib.wiring import In, Out
 
-from seac.hdl.isa import WILLIAMS_SPOTS, WILLIAMS_TUBES
-from seac.hdl.timing import PHASES
+from seac.hdl.isa import SEAC, WILLIAMS_SPOTS, WILLIAMS_TUBES, Model
+from seac.hdl.registers import Register, Registers, Role
+from seac.hdl.timing import phases
 
 
 class Williams(wiring.Component):
@@ -21,10 +22,10 @@ class Williams(wiring.Component):
     bit's place in the shift register. With `store` high for the minor cycle after that, the first
     slot writes the shift register to `spot`. The sweep waits while `sweeping` is low."""
 
-    def __init__(self, words: Sequence[int] = ()) -> None:
+    def __init__(self, words: Sequence[int] = (), model: Model = SEAC) -> None:
         super().__init__(
             {
-                "time": In(PHASES),
+                "time": In(phases(model)),
                 "spot": In(range(WILLIAMS_SPOTS)),
                 "fetch": In(1),
                 "store": In(1),
@@ -44,6 +45,14 @@ class Williams(wiring.Component):
         self.first_slot = Signal(init=1)
         self.beam = Signal(range(WILLIAMS_SPOTS))
         self.serving = Signal()
+
+    def registers(self) -> Registers:
+        return {
+            "shift_register": Register(self.shift_register),
+            "pickup": Register(self.pickup.data),
+            "first_slot": Register(self.first_slot, steady=1),
+            "regeneration": Register(self.sweep, Role.LASTING),
+        }
 
     def elaborate(self, platform: object) -> Module:
         m = Module()

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from seac.hdl.isa import ADDRESS_BITS, MEMORY_WORDS, Order
-from seac.sim.observer import Needs, Observer, Slice, Stop
+from seac.sim.observer import NO_LIMIT, Needs, Observer, Request, Slice, Stop
 
 if TYPE_CHECKING:
     from seac.sim.machine import Machine
@@ -74,8 +74,8 @@ class FenceGuard(Observer):
 
     def after_slice(self, machine: "Machine", done: Slice) -> Stop | None:
         obeyed = done.log["order"] << ADDRESS_BITS | done.log["address"]
-        if done.stop == Stop.INPUT and (reading := machine.snapshot().reading):
-            obeyed = np.append(obeyed, reading.order << ADDRESS_BITS | machine.next)
+        if (unfinished := machine.unfinished_order()) is not None:
+            obeyed = np.append(obeyed, unfinished << ADDRESS_BITS | machine.next)
         suspects = set(obeyed[self._fence.zones[obeyed % MEMORY_WORDS] != 0].tolist())
         suspects -= self._innocent
         guilty = [
@@ -85,5 +85,8 @@ class FenceGuard(Observer):
         if not guilty:
             return None
         orders = self._before.orders + int(np.isin(obeyed, guilty).argmax())
-        machine.replay(self._before, machine.output[: self._printed], orders)
+        output = machine.output[: self._printed]
+        machine.load(self._before)
+        machine.output = output
+        machine.run_unobserved(Request(orders, NO_LIMIT))
         return Stop.FENCE

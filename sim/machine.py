@@ -12,21 +12,30 @@ from functools import partial
 from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from seac.hdl.isa import MEMORY_WORDS, SEAC, WORD_BITS, WORD_MASK, Model, Unit
+from seac.hdl.isa import SEAC, WORD_BITS, WORD_MASK, Model, Unit
 from seac.hdl.tube_model import TubeModel
 from seac.sim.errors import SeacError
 from seac.sim.fence import Fence, FenceGuard
 from seac.sim.image import Image
-from seac.sim.observer import NO_LIMIT, ORDER_RECORD, Observer, OrderLog, OrderLogger, Slice, Stop
+from seac.sim.observer import (
+    EMPTY_LOG,
+    NO_LIMIT,
+    ORDER_RECORD,
+    Observer,
+    OrderLog,
+    OrderLogger,
+    Request,
+    Slice,
+    Stop,
+)
 from seac.sim.progress import listening, tick
 from seac.sim.snapshot import Snapshot
 from seac.sim.words import check_address, check_word
 
-__all__ = ["NO_LIMIT", "ORDER_RECORD", "Machine", "OrderLog", "Printed", "Stop"]
+__all__ = ["NO_LIMIT", "ORDER_RECORD", "Machine", "OrderLog", "Printed", "Request", "Stop"]
 
-BREAK, WATCH = 1, 2  # marks on an address
 _UNITS = tuple(Unit)
 
 
@@ -37,28 +46,6 @@ class Printed(NamedTuple):
 
 # Calling Printed itself, for each word, would take a third of a game's time on `fast`.
 _new_printed = partial(tuple.__new__, Printed)
-
-
-class Request(NamedTuple):
-    """What `Machine.run` asks of an engine for one slice."""
-
-    max_orders: int
-    max_cycles: int
-    breakpoints: frozenset[int] = frozenset()
-    watchpoints: frozenset[int] = frozenset()
-    log: bool = False
-    signals: Sequence[str] = ()
-
-    @property
-    def observing(self) -> bool:
-        return bool(self.log or self.breakpoints or self.watchpoints)
-
-    def marks(self) -> NDArray[np.int64]:
-        """BREAK and WATCH for each address."""
-        marks = np.zeros(MEMORY_WORDS, np.int64)
-        marks[list(self.breakpoints)] |= BREAK
-        marks[list(self.watchpoints)] |= WATCH
-        return marks
 
 
 class Machine(ABC):
@@ -150,13 +137,14 @@ class Machine(ABC):
         finally:
             self._observers = before
 
-    def replay(self, state: Snapshot, output: list[Printed], orders: int) -> None:
-        """Go back to an earlier state and its output, and run unobserved to that many orders."""
-        self.load(state)
-        self.output = output
-        while self.orders < orders:
-            if self._observed_slice(Request(orders, NO_LIMIT), ()) in (Stop.INPUT, Stop.ILLEGAL):
-                return
+    def run_unobserved(self, request: Request) -> Slice:
+        """For an observer's own runs: nothing ticks, and the fence is not heeded."""
+        stop, logs = None, [EMPTY_LOG]
+        while not stop and self.orders < request.max_orders and self.cycles < request.max_cycles:
+            self._warm_up(request)
+            stop, log, _ = self._run_slice(request)
+            logs.append(log)
+        return Slice(stop, np.concatenate(logs))
 
     def feed(self, words: Iterable[int]) -> None:
         """Add words to the end of the tape, which all three units read."""
@@ -179,6 +167,11 @@ class Machine(ABC):
         if state.registers is not None:
             raise SeacError("the machine is in the middle of an order: finish it before a jump")
         self._restore(replace(state, next=check_address(address), reading=None))
+
+    def unfinished_order(self) -> int | None:
+        """The order that has been fetched and not finished, if there is one."""
+        reading = self._capture().reading
+        return reading and reading.order
 
     def snapshot(self) -> Snapshot:
         return replace(

@@ -11,10 +11,13 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from seac.hdl.isa import MEMORY_WORDS
+
 if TYPE_CHECKING:
     from seac.sim.machine import Machine
 
 NO_LIMIT = 1 << 62
+BREAK, WATCH = 1, 2  # marks on an address
 
 # A record for each finished order: where it stood, the order as fetched, the last word that it
 # stored (0 if none), the overflow lamp after it, and the machine's `cycles` at its end.
@@ -44,6 +47,28 @@ class Needs(NamedTuple):
     max_cycles: int = NO_LIMIT
     log: bool = False
     signals: Sequence[str] = ()  # to be sampled at every pulse; only the HDL engines have them
+
+
+class Request(NamedTuple):
+    """What `Machine.run` asks of an engine for one slice."""
+
+    max_orders: int
+    max_cycles: int
+    breakpoints: frozenset[int] = frozenset()
+    watchpoints: frozenset[int] = frozenset()
+    log: bool = False
+    signals: Sequence[str] = ()
+
+    @property
+    def observing(self) -> bool:
+        return bool(self.log or self.breakpoints or self.watchpoints)
+
+    def marks(self) -> NDArray[np.int64]:
+        """BREAK and WATCH for each address."""
+        marks = np.zeros(MEMORY_WORDS, np.int64)
+        marks[list(self.breakpoints)] |= BREAK
+        marks[list(self.watchpoints)] |= WATCH
+        return marks
 
 
 class Slice(NamedTuple):

@@ -47,9 +47,9 @@ def describing(describe: Callable[[], Progress]) -> AbstractContextManager[None]
 
 
 @contextmanager
-def announcing(news: str) -> Iterator[None]:
+def compiling() -> Iterator[None]:
     """Say why there is a wait during which nothing ticks."""
-    with _member(_audience.news, news):
+    with _member(_audience.news, "compiling the engine, on first use only"):
         tick()
         yield
 

@@ -30,7 +30,7 @@ class Snapshot:
     tape: Sequence[int] = field(default=(), repr=False)  # the words not read yet
     regeneration: int = 0  # the Williams spot that the sweep visits next
     reading: Reading | None = None
-    registers: Mapping[str, int | str] | None = None  # in mid-order: see sim/state_table.py
+    registers: Mapping[str, int | str] | None = None  # in mid-order: see hdl/registers.py
     tubes: TubeModel | None = None  # fallible tubes, if the machine has them
     wear: Mapping[str, Sequence[int]] | None = field(default=None, repr=False)  # their state
     model: Model = SEAC

@@ -6,8 +6,8 @@ import sys
 from amaranth.back import rtlil
 from amaranth.hdl import Fragment, Value
 
+from seac.hdl.naming import named_signals
 from seac.hdl.standalone import Standalone
-from seac.sim.engines.hdl.state_table import named_signals
 from seac.sim.errors import SeacError, require_extra
 from seac.sim.image import Image
 

@@ -36,14 +36,15 @@ def create_machine(
     if engine not in tuple(Engine):
         raise SeacError(f"there is no engine {engine!r}: choose from {', '.join(Engine)}")
     if (engine == Engine.BOARD) != (port is not None):
-        raise SeacError("--engine board and --port DEVICE go together")
+        raise SeacError("the board engine needs a port, and a port needs the board engine")
     if isinstance(program, Snapshot):
         tubes, model = tubes or program.tubes, model or program.model
     if tubes and engine in (Engine.FAST, Engine.BOARD):
         why = "has no slots and no sweep" if engine == Engine.FAST else "is built with perfect ones"
-        raise SeacError(f"fallible tubes need --engine rtl or amaranth: the {engine} engine {why}")
-    machine = _build(Engine(engine), port, tubes)
-    machine.tubes, machine.model = tubes, Model.cast(model)
+        raise SeacError(
+            f"fallible tubes need the rtl or amaranth engine: the {engine} engine {why}"
+        )
+    machine = _build(Engine(engine), port, tubes, Model.cast(model))
     try:
         machine.load(Image(0, {}) if program is None else program)
     except BaseException:
@@ -52,20 +53,20 @@ def create_machine(
     return machine
 
 
-def _build(engine: Engine, port: str | None, tubes: TubeModel | None) -> "Machine":
+def _build(engine: Engine, port: str | None, tubes: TubeModel | None, model: Model) -> "Machine":
     if port is not None:
         from seac.sim.board.machine import BoardMachine
 
-        return BoardMachine(port)
+        return BoardMachine(port, model=model)
     if engine == Engine.FAST:
         from seac.sim.engines.fast.machine import FastMachine
 
-        return FastMachine()
+        return FastMachine(model)
     if engine == Engine.RTL:
         from seac.sim.engines.hdl.compiled import compiled_harness
 
-        return compiled_harness(tubes is not None).create_machine()
+        return compiled_harness(model, tubes is not None).create_machine(model, tubes)
     from seac.hdl.computer import Computer
     from seac.sim.engines.hdl.amaranth import amaranth_machine
 
-    return amaranth_machine(Computer(tubes=tubes))
+    return amaranth_machine(Computer(tubes=tubes, model=model))

@@ -1,18 +1,21 @@
 """A design as registers, memories and the logic between them, and where its state is kept.
 
-The state is one array of 64-bit slots. A value wider than that takes several, low part first.
+The state is one array of 64-bit slots. A register wider than that takes several, low part first,
+and a wider memory is several memories side by side. All of this is plain data, which can be cached.
 """
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from seac.sim.errors import SeacError
 from seac.sim.netlist.graph import Bit, Graph, Vector
 
 SLOT_BITS = 64
+GENERAL_CLOCKS_SLOT = 0  # counts the clocks that no hint covered
+
+Pins = dict[Bit, int]  # values for bits of registers
 
 
-class UnsupportedDesignError(SeacError):
+class UnsupportedDesignError(Exception):
     """The design, or a hint, holds something that the compiler cannot translate."""
 
 
@@ -31,11 +34,11 @@ class Register:
 
 
 class Memory(NamedTuple):
-    """Room is kept for every address; rows past `depth` are never written, and read as zero."""
+    """Room is kept for every address; rows past those of `init` stay zero."""
 
     slot: int
     width: int
-    depth: int
+    init: tuple[int, ...]
 
 
 class WritePort(NamedTuple):
@@ -45,26 +48,56 @@ class WritePort(NamedTuple):
     enable: Vector  # a bit for each bit of data
 
 
+class Operand(NamedTuple):
+    bits: Vector
+    signed: bool
+    format: str
+
+
+class Message(NamedTuple):
+    """A Print, or an Assert that fails. Registers hold what the last clock had to say."""
+
+    due: Bit
+    parts: list[str | Operand]
+    fatal: bool
+
+
+class Specialization(NamedTuple):
+    """`Hints`, bit by bit."""
+
+    period: int
+    anchor: Pins
+    cases: list[Pins]
+
+
 @dataclass
 class Circuit:
     graph: Graph = field(default_factory=Graph)
     registers: list[Register] = field(default_factory=list)
     memories: list[Memory] = field(default_factory=list)
     write_ports: list[WritePort] = field(default_factory=list)
-    slots: int = 0
+    slots: int = GENERAL_CLOCKS_SLOT + 1
+    stop: Bit = 0  # a run ends after a clock that leaves this high
+    pause: Bit = 0  # `stop`, or a message is due: compiled code returns
+    messages: list[Message] = field(default_factory=list)
+    hints: Specialization | None = None
+    values: dict[str, Vector] = field(default_factory=dict)  # by name
+    memory_parts: dict[str, range] = field(default_factory=dict)  # by name
+    digest: str = ""  # of the compiler, and of all that its code depends on
 
     def describe(self) -> str:
         """Everything that compiled code depends on. Initial values are not part of that."""
         registers = [(register.slot, register.next) for register in self.registers]
-        return repr((self.graph.nodes, registers, self.memories, self.write_ports))
+        memories = [(*memory[:2], len(memory.init)) for memory in self.memories]
+        return repr((self.graph.nodes, registers, memories, self.write_ports, self.pause))
 
+    def bits_of(self, name: str) -> Vector:
+        return self.values[name]
 
-Pins = dict[Bit, int]  # values for bits of registers
+    def parts_of(self, name: str) -> range:
+        return self.memory_parts[name]
 
-
-class Plan(NamedTuple):
-    """`Hints`, bit by bit."""
-
-    period: int
-    anchor: Pins
-    cases: list[Pins]
+    def register_bits(self, bits: Vector, what: object) -> Vector:
+        if any(self.graph.node_of(bit).op != "register" for bit in bits):
+            raise UnsupportedDesignError(f"{what!r} is neither a register nor an input")
+        return bits

@@ -27,7 +27,7 @@ class Emitter:
         self._packed: dict[Vector, str] = {}
 
     def body(self) -> list[str]:
-        """Emit the block's effect. Gives the LLVM values of its results."""
+        """Emit the block's effect. Returns the LLVM values of its results."""
         block = self._block
         results = [self.pack(vector) for vector in block.results]
         # Registers are loaded before anything is stored, but only those that are used.
@@ -37,6 +37,12 @@ class Emitter:
         for number, value in updates:
             self._put(self._slot(self._circuit.registers[number].slot), *value)
         return results
+
+    def count(self, slot: int) -> None:
+        pointer = self._slot(slot)
+        self._put(
+            pointer, SLOT_BITS, self.instruction(f"add i64 {self._get(pointer, SLOT_BITS)}, 1")
+        )
 
     def instruction(self, text: str) -> str:
         name = f"%v{len(self.lines)}"
@@ -133,13 +139,10 @@ class Emitter:
 
     def _row(self, number: int, address: Vector) -> str:
         """The address's constant bits join the offset, so that like rows share one pointer."""
-        memory = self._circuit.memories[number]
-        size = slots_for(memory.width)
         variable = self.pack(resized(tuple(bit if bit > 1 else 0 for bit in address), SLOT_BITS))
-        base = self.instruction(
-            f"getelementptr inbounds [{size} x i64], ptr %state, i64 {variable}"
+        return self._slot(
+            self._circuit.memories[number].slot + least(address), self._slot(variable)
         )
-        return self._slot(memory.slot + least(address) * size, base)
 
     def _get(self, pointer: str, width: int) -> str:
         stored = slots_for(width) * SLOT_BITS

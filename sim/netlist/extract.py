@@ -1,22 +1,33 @@
 """From an Amaranth design to a `Circuit`. The only file that touches Amaranth's private netlist."""
 
+from collections.abc import Iterator, Mapping, Sequence
 from functools import reduce
 from typing import Any
 
 from amaranth.hdl import Fragment, Signal, Value, _ast, _ir, _mem, _nir
+from amaranth.lib import memory as memories
 
 from seac.sim.netlist.circuit import (
+    SLOT_BITS,
     Circuit,
     Memory,
+    Message,
+    Operand,
+    Pins,
     Register,
+    Specialization,
     UnsupportedDesignError,
     WritePort,
     slots_for,
 )
 from seac.sim.netlist.graph import POSITION_BITS, POSITION_MASK, Bit, Vector, constant, resized
+from seac.sim.netlist.hints import Hints, Setting
 from seac.sim.netlist.operators import lower_operator
+from seac.sim.netlist.target import compiler_sources, deep_recursion, digest_of
 
-_CLOCKED = (_nir.FlipFlop, _nir.SyncReadPort, _nir.SyncWritePort)
+_PRINTS = (_nir.SyncPrint, _nir.AsyncPrint)
+_PROPERTIES = (_nir.SyncProperty, _nir.AsyncProperty)
+_CLOCKED = (_nir.FlipFlop, _nir.SyncReadPort, _nir.SyncWritePort, _nir.SyncPrint, _nir.SyncProperty)
 _COMBINATIONAL = (
     _nir.Operator,
     _nir.Part,
@@ -24,14 +35,32 @@ _COMBINATIONAL = (
     _nir.PriorityMatch,
     _nir.AssignmentList,
     _nir.AsyncReadPort,
+    _nir.AsyncPrint,
+    _nir.AsyncProperty,
 )
+
+
+def driven_signals(fragment: Any, prefix: str = "") -> Iterator[tuple[str, Signal]]:
+    """Every signal that an elaborated design drives, by the path of the part that drives it."""
+    for statements in fragment.statements.values():
+        yield from ((prefix + signal.name, signal) for signal in statements._lhs_signals())
+    for part, name, _ in fragment.subfragments:
+        yield from driven_signals(part, f"{prefix}{name}.")
 
 
 class Extraction:
     """A design's circuit, and the way from its signals and memories to their places in it."""
 
-    def __init__(self, design: Any) -> None:
-        self.circuit = Circuit()
+    @deep_recursion()
+    def __init__(
+        self,
+        design: Any,
+        stop: Any = None,
+        hints: Hints | None = None,
+        names: Mapping[str, Any] | None = None,
+    ) -> None:
+        """The circuit itself keeps the way to the values and memories in `names`."""
+        self.circuit = circuit = Circuit()
         self._graph = self.circuit.graph
         fragment = Fragment.get(design, None)
         clocks = [domain.clk for domain in fragment.domains.values()]
@@ -41,12 +70,24 @@ class Extraction:
         self._outputs: dict[int, Vector] = {}
         self._begun: set[int] = set()
         self._single_bits: dict[int, Bit] = {}
-        self._memory_numbers: dict[int, int] = {}
+        self._memory_parts: dict[int, range] = {}
         self._check()
         self._lower_all()
         instances = [f for f in prepared.fragments if isinstance(f, _mem.MemoryInstance)]
-        self._memories = {id(each._data): number for number, each in enumerate(instances)}
-        self.initial_rows = [self._cells[index].init for index in self._memory_numbers]
+        parts = self._memory_parts.values()
+        self._memories = {id(each._data): at for each, at in zip(instances, parts, strict=True)}
+        circuit.stop = circuit.pause = 0 if stop is None else self.bits_of(stop)[0]
+        for message in circuit.messages:
+            circuit.pause = self._graph.gate("or", circuit.pause, message.due)
+        if hints:
+            cases = [self._pins(case) for case in hints.cases]
+            circuit.hints = Specialization(hints.period, self._pins(hints.anchor), cases)
+        for name, part in (names or {}).items():
+            if isinstance(part, memories.Memory):
+                circuit.memory_parts[name] = self.parts_of(part)
+            else:
+                circuit.values[name] = self.bits_of(part)
+        circuit.digest = digest_of(compiler_sources(), circuit.describe())
 
     def bits_of(self, value: Any) -> Vector:
         """The bits of a signal, or of slices and concatenations of signals."""
@@ -55,17 +96,25 @@ class Extraction:
             return sum(map(self.bits_of, value.parts), ())
         if isinstance(value, _ast.Slice):
             return self.bits_of(value.value)[value.start : value.stop]
-        if not isinstance(value, Signal) or value not in self._netlist.signals:
-            raise UnsupportedDesignError(f"{value!r} is not a signal of this design")
+        if not isinstance(value, Signal):
+            raise UnsupportedDesignError(f"{value!r} is not a signal")
+        if value not in self._netlist.signals:  # nothing drives it, and nothing uses it
+            return constant(value.init, len(value))
         return self._vector(self._netlist.signals[value])
 
-    def memory_of(self, memory: Any) -> Memory:
-        return self.circuit.memories[self._memories[id(memory.data)]]
+    def parts_of(self, memory: Any) -> range:
+        return self._memories[id(memory.data)]
+
+    def _pins(self, settings: Sequence[Setting]) -> Pins:
+        pins: Pins = {}
+        for value, number in settings:
+            bits = self.circuit.register_bits(self.bits_of(value), value)
+            pins |= zip(bits, constant(number, len(bits)), strict=True)
+        return pins
 
     def _check(self) -> None:
         clocks = set()
         for cell in self._cells[1:]:
-            where = "{}:{}: ".format(*cell.src_loc) if cell.src_loc else ""
             fault = None
             if not isinstance(cell, (*_CLOCKED, *_COMBINATIONAL, _nir.Memory)):
                 fault = f"a cell of kind {type(cell).__name__}"
@@ -77,7 +126,7 @@ class Extraction:
                     fault = "an asynchronous reset"
             if fault:
                 raise UnsupportedDesignError(
-                    f"{where}the netlist compiler cannot translate {fault}"
+                    f"{_where(cell)}the netlist compiler cannot translate {fault}"
                 )
 
     def _lower_all(self) -> None:
@@ -100,7 +149,11 @@ class Extraction:
             elif isinstance(cell, _nir.SyncReadPort):
                 registers[index].next = self._read_port(cell, registers[index].now)
             elif isinstance(cell, _nir.SyncWritePort):
-                self.circuit.write_ports.append(self._write_port(cell))
+                self.circuit.write_ports += self._write_ports(cell)
+            elif isinstance(cell, _PRINTS) or (
+                isinstance(cell, _PROPERTIES) and cell.kind != "cover"
+            ):
+                self._add_message(cell)
         # Lowering the rest now keeps the circuit the same whichever signals are asked for later.
         for nets in self._netlist.signals.values():
             self._vector(nets)
@@ -114,9 +167,37 @@ class Extraction:
 
     def _add_memory(self, index: int, cell: Any) -> None:
         circuit = self.circuit
-        self._memory_numbers[index] = len(circuit.memories)
-        circuit.memories.append(Memory(circuit.slots, cell.width, cell.depth))
-        circuit.slots += slots_for(cell.width) << max(cell.depth - 1, 0).bit_length()
+        first = len(circuit.memories)
+        for low in range(0, cell.width, SLOT_BITS):
+            width = min(cell.width - low, SLOT_BITS)
+            init = tuple(row >> low & (1 << width) - 1 for row in cell.init)
+            circuit.memories.append(Memory(circuit.slots, width, init))
+            circuit.slots += 1 << max(cell.depth - 1, 0).bit_length()
+        self._memory_parts[index] = range(first, len(circuit.memories))
+
+    def _add_message(self, cell: Any) -> None:
+        """Compiled code cannot print, so new registers catch what there is to say, for the host."""
+        graph, due = self._graph, self._bit(cell.en)
+        unchanged = self._latch((due,))[0]
+        parts: list[str | Operand] = []
+        for chunk in cell.format.chunks if cell.format else ():
+            if isinstance(chunk, str):
+                parts.append(chunk)
+                continue
+            value = self._vector(chunk.value) or (0,)
+            parts.append(Operand(held := self._latch(value), chunk.signed, chunk.format_desc))
+            unchanged = graph.gate("and", unchanged, graph.equal(value, held))
+        if fatal := isinstance(cell, _PROPERTIES):
+            due = graph.gate("and", due, graph.invert((self._bit(cell.test),))[0])
+            parts.insert(0, f"{_where(cell)}{cell.kind} violated{': ' if parts else ''}")
+        elif isinstance(cell, _nir.AsyncPrint):
+            due = graph.gate("and", due, graph.invert((unchanged,))[0])
+        self.circuit.messages.append(Message(self._latch((due,))[0], parts, fatal))
+
+    def _latch(self, value: Vector) -> Vector:
+        register = self._add_register(len(value), 0)
+        register.next = value
+        return register.now
 
     def _bit(self, net: int) -> Bit:
         index, lane = net >> POSITION_BITS, net & POSITION_MASK
@@ -133,12 +214,14 @@ class Extraction:
         return self._outputs[index][lane]
 
     def _vector(self, nets: Any) -> Vector:
-        return tuple(map(self._bit, nets))
+        return tuple([self._bit(net) for net in nets])
 
     def _lower(self, cell: Any) -> Vector:
         graph = self._graph
         if isinstance(cell, _nir.Operator):
-            return lower_operator(graph, cell.operator, *map(self._vector, cell.inputs))
+            return lower_operator(
+                graph, cell.operator, *[self._vector(each) for each in cell.inputs]
+            )
         if isinstance(cell, _nir.Part):
             return self._part(cell)
         if isinstance(cell, _nir.Matches):
@@ -176,20 +259,31 @@ class Extraction:
         return self._graph.equal(tuple(bit for bit, _ in cared), tuple(c for _, c in cared))
 
     def _read(self, cell: Any) -> Vector:
-        source = self._memory_numbers[cell.memory]
-        return self._graph.node("read", cell.width, self._vector(cell.addr), source=source)
+        address, data = self._vector(cell.addr), []
+        for part in self._memory_parts[cell.memory]:
+            data += self._graph.node(
+                "read", self.circuit.memories[part].width, address, source=part
+            )
+        return tuple(data)
 
     def _read_port(self, cell: Any, held: Vector) -> Vector:
         graph, data = self._graph, self._read(cell)
         for index in cell.transparent_for:
-            port = self._write_port(self._cells[index])
-            same_row = graph.equal(port.address, self._vector(cell.addr))
-            data = graph.mux(same_row, graph.blend(port.enable, port.data, data), data)
+            port = self._cells[index]
+            written = graph.blend(self._vector(port.en), self._vector(port.data), data)
+            same_row = graph.equal(self._vector(port.addr), self._vector(cell.addr))
+            data = graph.mux(same_row, written, data)
         return graph.mux(self._bit(cell.en), data, held)
 
-    def _write_port(self, cell: Any) -> WritePort:
-        vectors = map(self._vector, (cell.addr, cell.data, cell.en))
-        return WritePort(self._memory_numbers[cell.memory], *vectors)
+    def _write_ports(self, cell: Any) -> Iterator[WritePort]:
+        address, data, enable = map(self._vector, (cell.addr, cell.data, cell.en))
+        for number, part in enumerate(self._memory_parts[cell.memory]):
+            span = slice(number * SLOT_BITS, (number + 1) * SLOT_BITS)
+            yield WritePort(part, address, data[span], enable[span])
+
+
+def _where(cell: Any) -> str:
+    return "{}:{}: ".format(*cell.src_loc) if cell.src_loc else ""
 
 
 def _is_bitwise(cell: Any) -> bool:

@@ -1,22 +1,36 @@
 """From LLVM text to object code for this processor, and from object code to a callable."""
 
 import ctypes
-import logging
-import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from functools import cache
-from importlib import import_module
-from importlib.util import find_spec
-from pathlib import Path
 from typing import Any
 
 import llvmlite
 import llvmlite.binding as llvm
 
-from seac.sim.netlist.cache import cached
+from seac.sim.netlist.cache import cached, fetch
+from seac.sim.netlist.target import Entry
 
 ENTRY = "entry"
-_building = threading.Lock()
+_CACHE_KIND = "objects"
+
+
+class NativeTarget:
+    """Compiles for this processor, inside `announce`, and keeps the code in the disk cache."""
+
+    def __init__(self, announce: Callable[[], AbstractContextManager[None]] = nullcontext) -> None:
+        self._announce = announce
+
+    def has(self, key: str) -> bool:
+        return fetch(_CACHE_KIND, _for_this_processor(key)) is not None
+
+    def load(self, key: str, text: Callable[[], str], arguments: int) -> Entry:
+        def build() -> bytes:
+            with self._announce():
+                return compile_object(text(), optimize=True)
+
+        return NativeFunction(cached_object(key, build), arguments)
 
 
 @cache
@@ -37,20 +51,12 @@ def _target_machine(effort: int) -> Any:
     )
 
 
-def build_key(sources: Sequence[Path], *more: object) -> bytes:
-    """A cache key for object code made from `sources` by this compiler for this processor."""
-    texts = [path.read_bytes() for path in (Path(__file__), *sources)]
-    return repr((llvmlite.__version__, _processor(), more)).encode() + b"".join(texts)
+def _for_this_processor(key: str) -> bytes:
+    return repr((key, llvmlite.__version__, _processor())).encode()
 
 
-def cached_object(kind: str, key: bytes, build: Callable[[], bytes]) -> bytes:
-    """`cached`, saying why there is a wait to whoever shows progress."""
-
-    def announce_and_build() -> bytes:
-        logging.getLogger(__name__).info("compiling the engine, on first use only")
-        return build()
-
-    return cached(kind, key, announce_and_build)
+def cached_object(key: str, build: Callable[[], bytes]) -> bytes:
+    return cached(_CACHE_KIND, _for_this_processor(key), build)
 
 
 def compile_object(text: str, *, optimize: bool, effort: int = 2) -> bytes:
@@ -78,32 +84,3 @@ class NativeFunction:
 
     def __call__(self, *arguments: int) -> int:
         return self._call(*arguments)
-
-
-def numba_kernel(module: str, arguments: int, depends_on: tuple[str, ...] = ()) -> NativeFunction:
-    """The `numba.cfunc` named `kernel` in `module`, which is imported only if the cache is cold.
-
-    Importing numba takes longer than most runs. The kernel takes pointers and 64-bit integers,
-    returns a 64-bit integer, and must neither allocate nor raise. `depends_on` names the modules
-    whose constants it uses.
-    """
-    with _building:
-        return _load_kernel(module, arguments, depends_on)
-
-
-@cache
-def _load_kernel(module: str, arguments: int, depends_on: tuple[str, ...]) -> NativeFunction:
-    specs = [find_spec(name) for name in (module, *depends_on)]
-    sources = [Path(spec.origin) for spec in specs if spec and spec.origin]
-    code = cached_object("kernels", build_key(sources), lambda: _compile_kernel(module))
-    return NativeFunction(code, arguments)
-
-
-def _compile_kernel(module: str) -> bytes:
-    kernel = import_module(module).kernel
-    code = llvm.parse_assembly(kernel.inspect_llvm())
-    code.get_function(kernel.native_name).name = ENTRY
-    for function in code.functions:
-        if function.is_declaration and function.name.startswith(("numba_", "NRT_", "Py")):
-            raise RuntimeError(f"{module}.kernel needs numba's run time: it calls {function.name}")
-    return compile_object(str(code), optimize=False, effort=3)

@@ -3,187 +3,260 @@
 import sys
 import threading
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from enum import Enum
-from pathlib import Path
-from typing import Any
+from functools import cached_property
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from seac.sim.netlist.cache import fetch
-from seac.sim.netlist.circuit import SLOT_BITS, Pins, Plan, UnsupportedDesignError, slots_for
-from seac.sim.netlist.extract import Extraction
-from seac.sim.netlist.graph import POSITION_MASK, Vector, constant
-from seac.sim.netlist.native import NativeFunction, build_key, cached_object, compile_object
-from seac.sim.netlist.program import recording_module, running_module
+from seac.sim.netlist.circuit import (
+    GENERAL_CLOCKS_SLOT,
+    SLOT_BITS,
+    Circuit,
+    Message,
+    Operand,
+    UnsupportedDesignError,
+    slots_for,
+)
+from seac.sim.netlist.graph import POSITION_MASK, Vector
+from seac.sim.netlist.hints import Hints
+from seac.sim.netlist.target import Entry, Target, digest_of
+
+if TYPE_CHECKING:
+    from seac.sim.netlist.extract import Extraction
 
 HOT_CLOCKS = 2_000_000  # a design that runs less than this is not worth specialising
 _SLOT_MASK = (1 << SLOT_BITS) - 1
-_CACHE_KIND = "netlists"
 
-Setting = tuple[Any, Any]  # a register, or a slice of one, and a value for it
 Rows = NDArray[np.uint64]
-
-
-@dataclass(frozen=True)
-class Hints:
-    """Where the design spends its time. Hints change the speed and never the result.
-
-    Whenever the registers in `anchor` and in one of `cases` have their values, the next `period`
-    clocks are run by code made for those values. The first case that fits is taken.
-    """
-
-    period: int
-    anchor: Sequence[Setting]
-    cases: Sequence[Sequence[Setting]]
+_Places = list[tuple[int, int, int, int]]  # slot, shift there, mask, shift in the value
 
 
 class CompiledDesign:
-    """A design's native code. A run ends early after a clock that leaves `stop` high."""
+    """A design's compiled code. A run ends early after a clock that leaves `stop` high.
 
-    def __init__(self, design: Any, stop: Any = None, hints: Hints | None = None) -> None:
-        self.extraction = Extraction(design)
-        self._circuit = circuit = self.extraction.circuit
-        self._stop = 0 if stop is None else self.extraction.bits_of(stop)[0]
-        self._plan = None
-        if hints:
-            cases = [self._pins(case) for case in hints.cases]
-            self._plan = Plan(hints.period, self._pins(hints.anchor), cases)
-        sources = sorted(Path(__file__).parent.glob("*.py"))
-        self._key = build_key(sources, circuit.describe(), self._stop)
-        self._functions: dict[str, NativeFunction] = {}
-        self._runner: NativeFunction | None = None
+    The parts of an Amaranth design are reached by its own objects, and those of a `Circuit` that
+    was extracted before, with its stop and hints, by name.
+    """
+
+    def __init__(
+        self,
+        design: Any,
+        stop: Any = None,
+        hints: Hints | None = None,
+        *,
+        target: Target | None = None,
+    ) -> None:
+        self.parts: Circuit | Extraction
+        if isinstance(design, Circuit):
+            self.parts = self.circuit = design
+        else:
+            from seac.sim.netlist import extract
+
+            self.parts = extract.Extraction(design, stop, hints)
+            self.circuit = self.parts.circuit
+        self._target: Target = target or import_module("seac.sim.netlist.native").NativeTarget()
+        self._functions: dict[object, Entry] = {}
         self._lock = threading.Lock()
-        self._places: dict[int, tuple[Any, list[tuple[int, int, int, int]]]] = {}
-        already_built = fetch(_CACHE_KIND, self._key + repr(self._plan).encode()) is not None
-        self._clocks_until_hot = 0 if already_built else HOT_CLOCKS
+        self._places: dict[object, tuple[Any, _Places]] = {}
+        self._clocks_until_hot = 0 if self._target.has(self._key(self._hinted)) else HOT_CLOCKS
+
+    @cached_property
+    def _hinted(self) -> str:
+        return repr(self.circuit.hints)
+
+    @property
+    def hot(self) -> bool:
+        """Whether runs use the hinted code."""
+        return self._clocks_until_hot <= 0
 
     def specialize(self) -> None:
         """Build the hinted code now, and not only once the design has run for a while."""
         self._clocks_until_hot = 0
         self.warm_up()
 
-    def initial_state(self) -> Rows:
-        circuit = self._circuit
-        state = np.zeros(circuit.slots, np.uint64)
-
-        def fill(slot: int, width: int, values: Sequence[int]) -> None:
-            size = slots_for(width) * state.itemsize
-            data = b"".join((value % (1 << width)).to_bytes(size, "little") for value in values)
-            state[slot : slot + len(values) * slots_for(width)] = np.frombuffer(data, np.uint64)
-
-        for register in circuit.registers:
-            fill(register.slot, len(register.now), [register.init])
-        for memory, rows in zip(circuit.memories, self.extraction.initial_rows, strict=True):
-            fill(memory.slot, memory.width, rows)
-        return state
-
     def warm_up(self) -> int:
-        """Build the code that `run` is due to use. Gives the clocks to run before calling again."""
-        cold = self._clocks_until_hot > 0
-        self._runner = self._running_function(None if cold else self._plan)
-        return HOT_CLOCKS if cold else sys.maxsize
+        """Build the code that `run` is due to use. Returns the clocks before it builds more."""
+        self._runner()
+        return sys.maxsize if self.hot else HOT_CLOCKS
 
     def run(self, state: int, clocks: int) -> int:
-        """Run the state at this address. Gives the clocks run."""
-        done = clocks - (self._runner or self._running_function(None))(state, clocks)
+        """Run the state at this address, for fewer clocks if it grows hot. Returns how many."""
+        clocks = clocks if self.hot else min(clocks, HOT_CLOCKS)
+        done = clocks - self._runner()(state, clocks)
         self._clocks_until_hot -= done
         return done
 
-    def recorder(self, signals: Sequence[Any]) -> NativeFunction:
-        probes = [self.extraction.bits_of(signal) for signal in signals]
+    def _runner(self) -> Entry:
+        def text() -> str:
+            from seac.sim.netlist.program import running_module
+
+            return running_module(self.circuit, hot)
+
+        hot = self.hot
+        return self.function(self._hinted if hot else repr(None), 2, text)
+
+    def recorder(self, probes: Sequence[Vector]) -> Entry:
+        def text() -> str:
+            from seac.sim.netlist.probes import recording_module
+
+            return recording_module(self.circuit, probes)
+
         if any(len(probe) > SLOT_BITS for probe in probes):
             raise UnsupportedDesignError(f"record signals wider than {SLOT_BITS} bits in slices")
-        return self._function(
-            repr(probes), 3, lambda: recording_module(self._circuit, self._stop, probes)
-        )
+        return self.function(tuple(probes), 3, text)
 
-    def places_of(self, signal: Any) -> list[tuple[int, int, int, int]]:
-        """Where a register's bits are kept: (slot, shift there, mask, shift in the signal)."""
-        if id(signal) not in self._places:
-            masks: dict[tuple[int, int], int] = {}
-            for lane, bit in enumerate(self._register_bits(signal)):
-                register = self._circuit.registers[self._circuit.graph.node_of(bit).source]
-                offset, position = divmod(bit & POSITION_MASK, SLOT_BITS)
-                place = register.slot + offset, position - lane
-                masks[place] = masks.get(place, 0) | 1 << position
-            places = [(slot, max(up, 0), mask, max(-up, 0)) for (slot, up), mask in masks.items()]
-            self._places[id(signal)] = signal, places  # holding the signal keeps its id its own
-        return self._places[id(signal)][1]
+    def function(self, variant: object, arguments: int, text: Callable[[], str]) -> Entry:
+        """Code for this circuit, compiled once. `variant` tells it from its other code."""
+        if variant not in self._functions:
+            with self._lock:
+                if variant not in self._functions:
+                    entry = self._target.load(self._key(variant), text, arguments)
+                    self._functions[variant] = entry
+        return self._functions[variant]
 
-    def _register_bits(self, signal: Any) -> Vector:
-        bits = self.extraction.bits_of(signal)
-        if any(self._circuit.graph.node_of(bit).op != "register" for bit in bits):
-            raise UnsupportedDesignError(f"{signal!r} is neither a register nor an input")
-        return bits
+    def _key(self, variant: object) -> str:
+        return digest_of((), self.circuit.digest, variant)
 
-    def _pins(self, settings: Sequence[Setting]) -> Pins:
-        pins: Pins = {}
-        for signal, value in settings:
-            bits = self._register_bits(signal)
-            number = value.value if isinstance(value, Enum) else value
-            pins |= zip(bits, constant(number, len(bits)), strict=True)
-        return pins
+    @cached_property
+    def initial_state(self) -> Rows:
+        state = np.zeros(self.circuit.slots, np.uint64)
+        for register in self.circuit.registers:
+            for part in range(slots_for(len(register.now))):
+                state[register.slot + part] = register.init >> part * SLOT_BITS & _SLOT_MASK
+        for memory in self.circuit.memories:
+            if any(memory.init):
+                state[memory.slot : memory.slot + len(memory.init)] = memory.init
+        return state
 
-    def _running_function(self, plan: Plan | None) -> NativeFunction:
-        name = "hinted" if plan else "general"
-        return self._functions.get(name) or self._functions.setdefault(
-            name,
-            self._function(repr(plan), 2, lambda: running_module(self._circuit, self._stop, plan)),
-        )
+    def places_of(self, value: Any) -> _Places:
+        """Where a register's bits are kept."""
+        key = value if isinstance(value, str) else id(value)
+        if key not in self._places:
+            bits = self.circuit.register_bits(self.parts.bits_of(value), value)
+            self._places[key] = value, self.places_of_bits(bits)  # holding it keeps its id its own
+        return self._places[key][1]
 
-    def _function(self, variant: str, arguments: int, text: Callable[[], str]) -> NativeFunction:
-        with self._lock:
-            if variant not in self._functions:
-                key = self._key + variant.encode()
-                code = cached_object(
-                    _CACHE_KIND, key, lambda: compile_object(text(), optimize=True)
-                )
-                self._functions[variant] = NativeFunction(code, arguments)
-            return self._functions[variant]
+    def places_of_bits(self, bits: Vector) -> _Places:
+        masks: dict[tuple[int, int], int] = {}
+        for lane, bit in enumerate(bits):
+            register = self.circuit.registers[self.circuit.graph.node_of(bit).source]
+            offset, position = divmod(bit & POSITION_MASK, SLOT_BITS)
+            place = register.slot + offset, position - lane
+            masks[place] = masks.get(place, 0) | 1 << position
+        return [(slot, max(up, 0), mask, max(-up, 0)) for (slot, up), mask in masks.items()]
 
 
 class CompiledSimulator:
-    """One copy of a design's state. `get` and `set` reach registers and inputs, as unsigned."""
+    """One copy of a design's state. `get` and `set` reach registers and inputs, as unsigned.
+
+    The rows of a memory wider than 64 bits come and go as a column for each 64, low part first.
+    """
 
     def __init__(self, design: CompiledDesign) -> None:
-        self._design = design
-        self._array = design.initial_state()
-        self._slots = self._array.data
-        self._address = self._array.ctypes.data
+        self.design = design
+        self.state = design.initial_state.copy()
+        self._slots = self.state.data
+        self._address = self.state.ctypes.data
 
-    def get(self, signal: Any) -> int:
+    @property
+    def general_clocks(self) -> int:
+        """How many of the clocks that `run` has run were covered by no hint."""
+        return int(self._slots[GENERAL_CLOCKS_SLOT])
+
+    def get(self, value: Any) -> int:
+        return self._read(self.design.places_of(value))
+
+    def set(self, value: Any, number: int) -> None:
+        for slot, up, mask, down in self.design.places_of(value):
+            self._slots[slot] = (
+                self._slots[slot] & (_SLOT_MASK ^ mask) | number >> down << up & mask
+            )
+
+    def read_rows(self, memory: Any, rows: slice) -> Rows:
+        parts = [self.state[slots[rows]] for slots, _ in self._rows_of(memory)]
+        return parts[0] if len(parts) == 1 else np.stack(parts, axis=1)
+
+    def write_rows(self, memory: Any, rows: slice, values: ArrayLike) -> None:
+        parts = self._rows_of(memory)
+        columns = np.asarray(values, np.uint64).reshape(-1, len(parts)).T
+        for (slots, width), column in zip(parts, columns, strict=True):
+            self.state[slots[rows]] = column & np.uint64((1 << width) - 1)
+
+    def warm_up(self, signals: Sequence[Any] = ()) -> int:
+        """Build the code to run, or to record these. Returns the clocks best run next."""
+        if not signals:
+            return self.design.warm_up()
+        self.design.recorder(self._probes(signals))
+        return sys.maxsize
+
+    def run(self, clocks: int) -> int:
+        """Returns the clocks run: all of them, unless `stop` rose."""
+        done = 0
+        while done < clocks:
+            asked = clocks - done if self.design.hot else min(clocks - done, HOT_CLOCKS)
+            ran = self.design.run(self._address, asked)
+            done += ran
+            if self._stopped(early=ran < asked, more_to_run=done < clocks):
+                break
+        return done
+
+    def record(self, signals: Sequence[Any], clocks: int) -> Rows:
+        """Like `run`, returning a row for each clock: the signals' values just before it."""
+        rows, done = np.empty((clocks, len(signals)), np.uint64), 0
+        while done < clocks:
+            recorder = self.design.recorder(self._probes(signals))
+            done = clocks - recorder(self._address, clocks - done, rows[done:].ctypes.data)
+            if self._stopped(early=done < clocks, more_to_run=done < clocks):
+                break
+        return rows[:done]
+
+    def peek(self, signals: Sequence[Any]) -> list[int]:
+        """The present values of any signals, whether registers or not."""
+        return self._peek(self._probes(signals))
+
+    def _peek(self, probes: Sequence[Vector]) -> list[int]:
+        copy, row = self.state.copy(), np.empty(len(probes), np.uint64)
+        self.design.recorder(probes)(copy.ctypes.data, 1, row.ctypes.data)
+        return [int(value) for value in row]
+
+    def _probes(self, signals: Sequence[Any]) -> list[Vector]:
+        return [self.design.parts.bits_of(signal) for signal in signals]
+
+    def _stopped(self, early: bool, more_to_run: bool) -> bool:
+        """Deliver the design's messages, and find out whether the code returned for `stop`."""
+        circuit = self.design.circuit
+        due = [message for message in circuit.messages if self._read_bits((message.due,))]
+        for message in due:
+            self._deliver(message)
+        if early and not due:
+            return True
+        return more_to_run and circuit.stop != 0 and self._peek([(circuit.stop,)]) == [1]
+
+    def _deliver(self, message: Message) -> None:
+        text = "".join(p if isinstance(p, str) else self._format(p) for p in message.parts)
+        if message.fatal:
+            raise AssertionError(text)
+        print(text, end="")
+
+    def _format(self, operand: Operand) -> str:
+        width, number = len(operand.bits), self._read_bits(operand.bits)
+        if operand.format.endswith("s"):
+            text = number.to_bytes(width // 8, "little").replace(b"\0", b"")
+            return format(text.decode(errors="replace"), operand.format)
+        return format(number - (operand.signed * number >> width - 1 << width), operand.format)
+
+    def _read_bits(self, bits: Vector) -> int:
+        return self._read(self.design.places_of_bits(bits))
+
+    def _read(self, places: _Places) -> int:
         value = 0
-        for slot, up, mask, down in self._design.places_of(signal):
+        for slot, up, mask, down in places:
             value |= (self._slots[slot] & mask) >> up << down
         return value
 
-    def set(self, signal: Any, value: int) -> None:
-        for slot, up, mask, down in self._design.places_of(signal):
-            self._slots[slot] = self._slots[slot] & (_SLOT_MASK ^ mask) | value >> down << up & mask
-
-    def read_rows(self, memory: Any, rows: slice) -> Rows:
-        return self._rows(memory)[rows].copy()
-
-    def write_rows(self, memory: Any, rows: slice, values: ArrayLike) -> None:
-        self._rows(memory)[rows] = values
-
-    def warm_up(self) -> int:
-        return self._design.warm_up()
-
-    def run(self, clocks: int) -> int:
-        """Gives the clocks run: all of them, unless `stop` rose."""
-        return self._design.run(self._address, clocks)
-
-    def record(self, signals: Sequence[Any], clocks: int) -> Rows:
-        """Like `run`, giving a row for each clock: the signals' values just before it."""
-        rows = np.empty((clocks, len(signals)), np.uint64)
-        left = clocks and self._design.recorder(signals)(self._address, clocks, rows.ctypes.data)
-        return rows[: clocks - left]
-
-    def _rows(self, memory: Any) -> Rows:
-        slot, width, depth = self._design.extraction.memory_of(memory)
-        if width > SLOT_BITS:
-            raise UnsupportedDesignError(f"rows wider than {SLOT_BITS} bits cannot be reached")
-        return self._array[slot : slot + depth]
+    def _rows_of(self, memory: Any) -> list[tuple[NDArray[np.intp], int]]:
+        """For each part of a memory, the slot of each row, and the part's width."""
+        parts = (self.design.circuit.memories[part] for part in self.design.parts.parts_of(memory))
+        return [(np.arange(part.slot, part.slot + len(part.init)), part.width) for part in parts]

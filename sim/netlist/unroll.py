@@ -73,12 +73,11 @@ class Unroller:
         self,
         pins: Pins,
         clocks: int,
-        stop: Bit,
         *,
         before: Sequence[Vector] = (),
         after: Sequence[Vector] = (),
     ) -> Block:
-        """Up to `clocks` clocks: fewer if `stop` may be high sooner. The block's results are the
+        """Up to `clocks` clocks: fewer if `pause` may be high sooner. The block's results are the
         vectors in `before` as they are at its start, then those in `after` as they are at its end.
         """
         self._graph = graph = Graph()
@@ -94,7 +93,7 @@ class Unroller:
         state = first
         self._settle(state)
         results = [self._gather(_runs(vector)) for vector in before]
-        done, stop_runs = 0, _runs((stop,))
+        done, stop_runs = 0, _runs((self._circuit.pause,))
         while done < clocks and (done == 0 or self._gather(stop_runs) == (0,)):
             following = [self._gather(runs) for runs in self._next_runs]
             for port in self._port_runs:
@@ -155,7 +154,7 @@ class Unroller:
         data, present = self._gather(data_runs), self._read(memory, address)
         if len(set(enable)) > 1:
             data, enable = graph.blend(enable, data, present), (1,)
-        depth = constant(self._circuit.memories[memory].depth, len(address) + 1)
+        depth = constant(len(self._circuit.memories[memory].init), len(address) + 1)
         allowed = graph.gate("and", enable[0], graph.below((*address, 0), depth))
         if data != present and allowed != 0:
             self._stores.append(Store(memory, address, data, allowed))

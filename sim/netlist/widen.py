@@ -51,7 +51,7 @@ class _Copier:
             row = tuple(dict.fromkeys(lanes))
             if kind and len(row) >= SHORTEST_ROW:
                 self._copies.update(zip(row, self._copy_row(kind, row), strict=True))
-        return tuple(map(self.bit, vector))
+        return tuple([self.bit(bit) for bit in vector])
 
     def _kind(self, bit: Bit) -> str | None:
         """What a bit must share with its neighbours to be made together with them."""
@@ -64,7 +64,7 @@ class _Copier:
 
     def _copy_row(self, kind: str, row: Vector) -> Vector:
         if kind == "picked":  # bits picked out of many words: gather them once
-            return self.graph.node("gather", len(row), tuple(map(self.bit, row)))
+            return self.graph.node("gather", len(row), tuple([self.bit(bit) for bit in row]))
         lanes = (self._old.node_of(bit).args for bit in row)
         operands = [self.vector(sum(column, ())) for column in zip(*lanes, strict=True)]
         return self.graph.blend(*operands) if kind == "mux" else self.graph.apply(kind, *operands)
@@ -78,7 +78,7 @@ class _Copier:
 
     def _add_up(self, chain: Chain) -> Vector:
         graph, width = self.graph, len(chain.plain) + 1
-        a, b = ((*self.vector(tuple(bits)), 0) for bits in (chain.if_clear, chain.if_set))
+        a, b = [(*self.vector(tuple(bits)), 0) for bits in (chain.if_clear, chain.if_set)]
         total = graph.apply(
             "add", graph.apply("add", b, a), resized((self.bit(chain.first),), width)
         )

@@ -13,14 +13,14 @@ from amaranth import Cat, ClockDomain, ClockSignal, Elaboratable, Module, Mux, S
 from amaranth.back import rtlil
 from amaranth.lib.wiring import connect
 
-from seac.hdl.isa import MINOR_CYCLE, WORDS_PER_LINE
-from seac.hdl.mercury import row_at
+from seac.hdl.isa import MINOR_CYCLE, SEAC
+from seac.hdl.tanks import row_at
 from seac.hdl.timing import STROBES, Timing
 from seac.sim.errors import SeacError
 from seac.tools.fpga.yowasp import run_tool
 
 pytestmark = pytest.mark.slow
-REVOLUTION = MINOR_CYCLE * WORDS_PER_LINE
+REVOLUTION = MINOR_CYCLE * SEAC.words_per_line
 
 
 class OneRow(Elaboratable):
@@ -58,7 +58,7 @@ class OneRow(Elaboratable):
 def serial_sum_is_parallel_sum(m, source):
     """For any two numbers of 48 bits, and either carry."""
     m.submodules.adder = adder = source.SerialAdder()
-    count, first_carry = Signal(range(MINOR_CYCLE + 2)), Signal()
+    count, first_carry = Signal(range(MINOR_CYCLE + 2, SEAC)), Signal()
     x, y, total = (Signal(MINOR_CYCLE) for _ in range(3))
     m.d.comb += [adder.start.eq(count == 0), adder.enable.eq(1)]
     m.d.sync += count.eq(count + 1)
@@ -96,7 +96,7 @@ class WatchedLine:
 def a_bit_returns_after_384_pulses(m, source):
     """Bit 2 of a word in any line, whatever is read and written meanwhile."""
     watch = WatchedLine(m, source)
-    m.d.comb += watch.tanks.address.eq(row_at(MINOR_CYCLE + 2))
+    m.d.comb += watch.tanks.address.eq(row_at(MINOR_CYCLE + 2, SEAC))
     return watch.free, watch.wrong, f"-seq {MINOR_CYCLE + 2 + REVOLUTION + 1}"
 
 

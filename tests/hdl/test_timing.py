@@ -12,7 +12,8 @@ def test_strobes_and_counters_through_two_revolutions():
             assert (ctx.get(timing.time.minor), ctx.get(timing.time.pulse)) == divmod(
                 cycle % 384, 48
             )
-            assert all(ctx.get(signal) == value for signal, value in timing.registers_at(cycle))
+            for register in timing.registers().values():
+                assert ctx.get(register.value) == register.by_pulse[cycle % len(register.by_pulse)]
             for name, cycles in seen.items():
                 cycles += [cycle] * ctx.get(getattr(timing.time, name))
             await ctx.tick()

@@ -219,7 +219,7 @@ def test_numpy_integers_and_a_float_limit_are_taken_but_no_float_becomes_a_word(
 
 def test_ctrl_c_is_not_held_back_while_the_hdl_is_compiled(monkeypatch):
     machine = create_machine(COUNTER)
-    monkeypatch.setattr(CompiledDesign, "warm_up", lambda _: signal.raise_signal(signal.SIGINT))
+    monkeypatch.setattr(CompiledDesign, "warm_up", lambda *_: signal.raise_signal(signal.SIGINT))
     with pytest.raises(KeyboardInterrupt):
         machine.run(max_orders=1)
     assert machine.cycles == 0

@@ -10,7 +10,7 @@ from random_programs import random_program
 from seac.hdl import computer
 from seac.hdl.isa import Op, Order
 from seac.sim.engines import create_machine
-from seac.sim.engines.hdl.compiled import CompiledHarness
+from seac.sim.engines.hdl.compiled import CompiledHarness, extract_harness
 from seac.sim.image import Image
 from seac.sim.lockstep import Divergence, run_checked
 from seac.sim.machine import Stop
@@ -39,7 +39,7 @@ def faulty_machine(monkeypatch, unit, right, wrong):
     exec(source.replace(right, wrong), vars(module))
     name = next(name for name in vars(computer) if name.lower() == unit)
     monkeypatch.setattr(computer, name, getattr(module, name))
-    return CompiledHarness(computer.Computer()).create_machine()
+    return CompiledHarness(*extract_harness(computer.Computer())).create_machine()
 
 
 @pytest.mark.parametrize("fault", FAULTS)

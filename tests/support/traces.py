@@ -5,7 +5,7 @@ from amaranth import Module, Signal
 from amaranth.sim import Simulator
 
 from seac.hdl.computer import Computer
-from seac.sim.engines.hdl.state_table import named_signals
+from seac.hdl.naming import named_signals
 
 
 def read_changes(path):

@@ -9,6 +9,7 @@ from seac.hdl.isa import MINOR_CYCLE
 from seac.sim.engines.hdl.machine import HdlMachine
 from seac.sim.errors import SeacError
 from seac.sim.machine import NO_LIMIT, Machine, Stop
+from seac.sim.observer import Needs, Observer, Slice
 from seac.tools.common.files import check_output, whole_binary_file
 from seac.tools.waveform.layout import SUFFIX, write_layout
 from seac.tools.waveform.signals import Trace, choose_traces
@@ -24,7 +25,7 @@ DEFAULT_MEGABYTES = 100  # for a window without an end
 _SAMPLED_STRETCH = MINOR_CYCLE << 10
 
 
-class Waveform:
+class Waveform(Observer):
     """A waveform being written. `record_waveform` makes one."""
 
     def __init__(
@@ -60,29 +61,19 @@ class Waveform:
         """Whether the limit on its size ended it."""
         return bool(self._vcd and self._vcd.full)
 
-    def run(
-        self,
-        machine: Machine,
-        *,
-        max_orders: int | None = None,
-        max_cycles: int | None = None,
-        **more: Any,
-    ) -> Stop:
-        """`machine.run`, with the same result. It may be called again, and suits `play(run=)`."""
-        hdl = self._attach(machine)
-        last_order = NO_LIMIT if max_orders is None else max_orders
-        last_cycle = NO_LIMIT if max_cycles is None else max_cycles
-        while True:
-            orders, cycles, vcd = self._next_stretch(hdl)
-            with ExitStack() as stack:
-                if vcd:
-                    stack.enter_context(
-                        hdl.recording([hdl.signals[s] for s in vcd.sources], vcd.add)
-                    )
-                orders, cycles = min(orders, last_order), min(cycles, last_cycle)
-                stop = self._runner(hdl, max_orders=orders, max_cycles=cycles, **more)
-            if stop != Stop.LIMIT or hdl.orders >= last_order or hdl.cycles >= last_cycle:
-                return stop
+    def run(self, machine: Machine, **options: Any) -> Stop:
+        """`machine.run`, with this observing."""
+        with machine.observed_by(self):
+            return self._runner(machine, **options)
+
+    def before_slice(self, machine: Machine) -> Needs:
+        orders, cycles, vcd = self._next_stretch(self._attach(machine))
+        self._slice_start = machine.cycles
+        return Needs(orders, cycles, signals=vcd.sources if vcd else ())
+
+    def after_slice(self, machine: Machine, done: Slice) -> None:
+        if self._vcd and done.samples is not None:
+            self._vcd.add(self._slice_start, done.samples)
 
     def _attach(self, machine: Machine) -> HdlMachine:
         if not isinstance(machine, HdlMachine):

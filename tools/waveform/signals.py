@@ -24,7 +24,6 @@ from seac.hdl.isa import (
 from seac.hdl.steps import Step
 from seac.sim.engines.hdl.compiled import compiled_harness
 from seac.sim.engines.hdl.simulator import Rows
-from seac.sim.engines.hdl.state_table import named_signals
 from seac.sim.errors import SeacError
 from seac.sim.words import format_word
 
@@ -198,12 +197,12 @@ def _fits(trace: Trace, pattern: str) -> bool:
 
 
 def width_of(trace: Trace, signals: Mapping[str, Any]) -> int:
-    return trace.width or len(signals[trace.sources[0]])
+    return trace.width or int(signals[trace.sources[0]])
 
 
 def list_signals(patterns: Sequence[str] = ("*",)) -> list[tuple[str, str, str]]:
     """The name, the width in bits (or "text") and the meaning of each signal."""
-    signals = named_signals(compiled_harness().harness.computer)
+    signals = compiled_harness().description.signals
     return [
         (trace.name, "text" if trace.text else str(width_of(trace, signals)), trace.meaning)
         for trace in choose_traces(patterns, signals, {})

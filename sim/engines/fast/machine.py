@@ -5,31 +5,33 @@ from itertools import islice
 
 import numpy as np
 
-from seac.hdl.isa import MEMORY_WORDS, MINOR_CYCLE
+from seac.hdl.isa import MEMORY_WORDS, MINOR_CYCLE, Model
 from seac.sim.engines.fast import layout as at
+from seac.sim.engines.fast.build import load_kernel
 from seac.sim.errors import SeacError
 from seac.sim.machine import ORDER_RECORD, Machine, Request, Stop
-from seac.sim.netlist.native import numba_kernel
-from seac.sim.observer import Slice
+from seac.sim.observer import Observer, Slice
 from seac.sim.snapshot import Reading, Snapshot
 
 SLICE_ORDERS = 1 << 22
-KERNEL_IMPORTS = ("seac.hdl.isa", "seac.sim.engines.fast.layout", "seac.sim.engines.fast.orders")
 
 
 class FastMachine(Machine):
-    def __init__(self) -> None:
-        super().__init__()
-        self._kernel = numba_kernel("seac.sim.engines.fast.kernel", 6, depends_on=KERNEL_IMPORTS)
+    def __init__(self, model: Model) -> None:
+        super().__init__(model)
+        self._kernel = load_kernel()
         self._state = np.zeros(at.REGISTER_COUNT, np.int64)
-        core = np.zeros(at.CORE_SIZE, np.int64)
-        self._memory = core[:MEMORY_WORDS]
+        for index, value in at.model_registers(model).items():
+            self._state[index] = value
+        self._memory = np.zeros(MEMORY_WORDS, np.int64)
+        self._decoded = np.zeros(at.DECODED_SIZE, np.int16)
+        self._kinds = self._decoded[at.KIND :][:MEMORY_WORDS]
         self._reader = np.empty(at.BUFFER_WORDS, np.int64)
         self._printer = np.empty(at.BUFFER_WORDS, np.int64)
-        self._marks = np.zeros(MEMORY_WORDS, np.int64)
+        self._marks = np.zeros(at.MARKS_SIZE, np.int64)
         self._log = np.empty(at.LOG_RECORDS, ORDER_RECORD)
-        arrays = (self._state, core, self._reader, self._printer, self._marks, self._log)
-        self._pointers = [array.ctypes.data for array in arrays]
+        arrays = (self._state, self._memory, self._decoded, self._marks)
+        self._pointers = [a.ctypes.data for a in (*arrays, self._reader, self._printer, self._log)]
         self._regeneration = 0
 
     @property
@@ -56,7 +58,7 @@ class FastMachine(Machine):
         return int(self._memory[address])
 
     def _deposit(self, address: int, word: int) -> None:
-        self._memory[address] = word
+        self._memory[address], self._kinds[address] = word, at.UNDECODED
 
     def _capture(self) -> Snapshot:
         order, words_read = self._state[[at.READING_ORDER, at.WORDS_READ]].tolist()
@@ -70,20 +72,29 @@ class FastMachine(Machine):
         if state.registers is not None:
             raise SeacError(
                 "this state was saved in the middle of an order, and the fast engine knows only "
-                "whole orders: resume it with --engine rtl"
+                "whole orders: resume it on the rtl engine"
             )
-        self._memory[:] = state.memory
+        self._memory[:], self._kinds[:] = state.memory, at.UNDECODED
         self._regeneration = state.regeneration
         registers = self._state
         registers[at.NEXT], registers[at.OVERFLOW] = state.next, state.overflow
         registers[at.MINOR_CYCLES], registers[at.ORDERS] = state.cycles // MINOR_CYCLE, state.orders
         registers[[at.READING_ORDER, at.WORDS_READ]] = state.reading or (at.NOT_READING, 0)
 
+    def _guards(self) -> list[Observer]:
+        """The kernel looks at the fence itself, whenever it takes an order apart."""
+        if self.fence:
+            self._marks[at.ZONES : at.MAY_READ] = self.fence.zones
+            self._marks[at.MAY_READ :] = self.fence.allowed.ravel()
+        if self.fence or self._state[at.FENCED]:
+            self._state[at.FENCED], self._kinds[:] = self.fence is not None, at.UNDECODED
+        return []
+
     def _run_slice(self, request: Request) -> Slice:
         state = self._state
         observing = request.observing
         if observing:
-            self._marks[:] = request.marks()
+            self._marks[:MEMORY_WORDS] = request.marks()
         offered = list(islice(self._tape, at.BUFFER_WORDS))
         self._reader[: len(offered)] = offered
         state[at.OBSERVING], state[at.TAPE_LENGTH] = observing, len(offered)

@@ -1,96 +1,16 @@
-"""The nine orders that calculate, as numba functions: the `fast` engine's inner loop.
+"""The orders that calculate, as numba functions: the `fast` engine's inner loop."""
 
-Times are in minor cycles. `core` is the memory, followed by the columns of sim/fast_layout.py.
-"""
+from numba import int64, uint64
 
-from collections.abc import Callable
-from typing import Any, TypeVar, cast
-
-from numba import int64, njit, uint64
-
-from seac.hdl import isa
-from seac.hdl.isa import (
-    FRACTION_BITS,
-    MAGNITUDE_BITS,
-    WILLIAMS_BASE,
-    WILLIAMS_READ,
-    WORD_BITS,
-    WORD_MASK,
-    WORDS_PER_LINE,
-    Op,
-)
+from seac.hdl.isa import FRACTION_BITS, MAGNITUDE_BITS, WORD_BITS, WORD_MASK, Op
 from seac.sim.engines.fast import layout as at
+from seac.sim.engines.fast.decoding import Pointer, decode, inlined
 
-Pointer = Any
-Function = TypeVar("Function", bound=Callable[..., Any])
-
-ALPHA, BETA, GAMMA, DELTA, OP, HALT = (
-    tuple(isa.ORDER_FIELDS[name]) for name in ("alpha", "beta", "gamma", "delta", "op", "halt")
-)
 LIMB = FRACTION_BITS // 2
 LIMB_MASK = (1 << LIMB) - 1
 HALF = 1 << FRACTION_BITS - 1
 FRACTION_MASK = (1 << FRACTION_BITS) - 1
 DIVIDE_STRIDE = FRACTION_BITS // 3  # quotient bits that a 64-bit division can give at a time
-LONGEST_CALCULATION = 4 * WORDS_PER_LINE + isa.MULTIPLY_STEPS
-
-
-def inlined(function: Function) -> Function:
-    return cast(Function, njit(forceinline=True, error_model="numpy")(function))
-
-
-@inlined
-def field(order: int, place: tuple[int, ...]) -> int:
-    return order >> place[0] & (1 << place[1]) - 1
-
-
-@inlined
-def is_compare(op: int) -> bool:
-    return Op.CMP.value <= op <= Op.CMPM.value
-
-
-@inlined
-def is_calculation(op: int) -> bool:
-    return Op.MASK.value <= op <= Op.ADD.value or Op.MUL.value <= op <= Op.CMPM.value
-
-
-@inlined
-def after_access(time: int, address: int, williams_time: int) -> int:
-    if address >= WILLIAMS_BASE:
-        return time + williams_time
-    return time + (address - time & WORDS_PER_LINE - 1) + 1
-
-
-@inlined
-def decode(order: int, here: int, core: Pointer) -> None:
-    """Take an order apart and time it, once for all the times that it is obeyed unchanged.
-
-    Its first access to the mercury fixes the phase for the rest. So it ends a constant time after
-    the next minor cycle of one phase, from which it could start without that first wait.
-    """
-    op, alpha, beta = field(order, OP), field(order, ALPHA), field(order, BETA)
-    gamma, compares = field(order, GAMMA), is_compare(op)
-    work = isa.COMPARE_STEPS if compares else isa.MULTIPLY_STEPS if op >= Op.MUL.value else 0
-    waits = WORDS_PER_LINE - 1
-    if here < WILLIAMS_BASE:
-        start = here
-    elif beta < WILLIAMS_BASE:
-        start = beta - WILLIAMS_READ
-    elif alpha < WILLIAMS_BASE:
-        start = alpha - 2 * WILLIAMS_READ
-    elif gamma < WILLIAMS_BASE and not compares:
-        start = gamma - 3 * WILLIAMS_READ - work
-    else:
-        start = waits = 0
-    end = after_access(start, here, WILLIAMS_READ)
-    end = after_access(after_access(end, beta, WILLIAMS_READ), alpha, WILLIAMS_READ) + work
-    if not compares:
-        end = after_access(end, gamma, isa.WILLIAMS_WRITE)
-    core[at.DECODED + here], core[at.OP + here] = order, op
-    core[at.ALPHA + here], core[at.BETA + here] = alpha, beta
-    core[at.GAMMA + here], core[at.DELTA + here] = gamma, field(order, DELTA)
-    core[at.SKEW + here], core[at.WAITS + here] = waits - start, waits
-    core[at.REST + here] = end - waits
 
 
 @inlined
@@ -125,53 +45,53 @@ def quotient(a: int, b: int) -> int:
 
 
 @inlined
-def store(word: int, here: int, state: Pointer, core: Pointer) -> None:
+def store(word: int, address: int, machine: tuple[Pointer, Pointer, Pointer]) -> None:
+    state, memory, decoded = machine
     if word >> WORD_BITS:
         state[at.OVERFLOW] = 1
         word &= WORD_MASK
-    core[core[at.GAMMA + here]] = word
+    memory[address], decoded[at.KIND + address] = word, at.UNDECODED
 
 
 @inlined
 def calculate(
-    here: int, time: int, count: int, state: Pointer, core: Pointer
-) -> tuple[int, int, int, int]:
-    """Obey up to `count` orders. It stops after a halt, and before any other kind of order.
-
-    Gives the next address, the time, the count left, and the last order met.
-    """
-    while True:
-        order = core[here]
-        if order != core[at.DECODED + here]:
-            decode(order, here, core)
-        op, following = core[at.OP + here], core[at.DELTA + here]
-        x, y = core[core[at.ALPHA + here]], core[core[at.BETA + here]]
+    time: int, count: int, state: Pointer, memory: Pointer, decoded: Pointer, marks: Pointer
+) -> int:
+    """Obey up to `count` orders, and stop before an exceptional one. Returns the count left."""
+    here = state[at.NEXT]
+    machine = state, memory, decoded
+    while count:
+        op, gamma, following = (
+            decoded[at.KIND + here],
+            decoded[at.GAMMA + here],
+            decoded[at.DELTA + here],
+        )
+        x, y = memory[decoded[at.ALPHA + here]], memory[decoded[at.BETA + here]]
         if op == Op.ADD.value:
-            store(word_of(doubled(x) + doubled(y)), here, state, core)
+            store(word_of(doubled(x) + doubled(y)), gamma, machine)
         elif op == Op.SUB.value:
-            store(word_of(doubled(x) - doubled(y)), here, state, core)
+            store(word_of(doubled(x) - doubled(y)), gamma, machine)
         elif op == Op.CMP.value:
-            if doubled(x) < doubled(y):
-                following = core[at.GAMMA + here]
+            following = gamma if doubled(x) < doubled(y) else following
         elif op == Op.CMPM.value:
-            if x >> 1 < y >> 1:
-                following = core[at.GAMMA + here]
+            following = gamma if x >> 1 < y >> 1 else following
         elif op == Op.MASK.value:
-            gamma = core[at.GAMMA + here]
-            core[gamma] = x & y | core[gamma] & ~y
+            store(x & y | memory[gamma] & ~y, gamma, machine)
         elif op == Op.MULL.value:
-            store(((x >> 1) * (y >> 1) & FRACTION_MASK) << 1 | (x ^ y) & 1, here, state, core)
+            store(((x >> 1) * (y >> 1) & FRACTION_MASK) << 1 | (x ^ y) & 1, gamma, machine)
         elif op == Op.MUL.value:
-            store(high_product(x >> 1, y >> 1, 0) << 1 | (x ^ y) & 1, here, state, core)
+            store(high_product(x >> 1, y >> 1, 0) << 1 | (x ^ y) & 1, gamma, machine)
         elif op == Op.MULR.value:
-            store(high_product(x >> 1, y >> 1, HALF) << 1 | (x ^ y) & 1, here, state, core)
+            store(high_product(x >> 1, y >> 1, HALF) << 1 | (x ^ y) & 1, gamma, machine)
         elif op == Op.DIV.value:
-            store(quotient(x >> 1, y >> 1) << 1 | (x ^ y) & 1, here, state, core)
+            store(quotient(x >> 1, y >> 1) << 1 | (x ^ y) & 1, gamma, machine)
+        elif op == at.UNDECODED:
+            decode(memory[here], here, state, decoded, marks)
+            continue
         else:
             break
-        time = (time + core[at.SKEW + here] | core[at.WAITS + here]) + core[at.REST + here]
+        time = (time + decoded[at.SKEW + here] | decoded[at.WAITS + here]) + decoded[at.REST + here]
         here = following
         count -= 1
-        if count == 0 or field(order, HALT):
-            break
-    return here, time, count, order
+    state[at.NEXT], state[at.MINOR_CYCLES] = here, time
+    return count

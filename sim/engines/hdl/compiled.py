@@ -1,76 +1,109 @@
-"""The `rtl` engine: the HDL, compiled, with hints about where its time goes."""
+"""The `rtl` engine: the HDL, compiled. Its netlist is cached too, under a digest of its source."""
 
+import logging
+import pickle
 import threading
 from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-from seac.hdl.computer import Computer
-from seac.hdl.isa import COMPARE_OPS, LONG_OPS, MINOR_CYCLE, TRANSFER_OPS, Op
-from seac.hdl.steps import MEMORY_STEPS, Status, Step
+import seac.hdl
+from seac.hdl.isa import SEAC, Model
 from seac.hdl.tube_model import TubeModel
-from seac.sim.engines.hdl.harness import Harness
 from seac.sim.engines.hdl.machine import HdlMachine
-from seac.sim.netlist.simulator import CompiledDesign, CompiledSimulator, Hints, Setting
+from seac.sim.engines.hdl.simulator import Description
+from seac.sim.errors import SeacError
+from seac.sim.netlist.cache import cached
+from seac.sim.netlist.circuit import Circuit, UnsupportedDesignError
+from seac.sim.netlist.simulator import HOT_CLOCKS, CompiledDesign, CompiledSimulator
+from seac.sim.netlist.target import Target, compiler_sources, digest_of
+from seac.sim.progress import compiling
+
+if TYPE_CHECKING:
+    from seac.hdl.computer import Computer
 
 _building = threading.Lock()
+_target: Target | None = None
 
 
-def hints_for(harness: Harness) -> Hints:
-    """A minor cycle at a time, with code for each step, memory and (where it matters) operation."""
-    computer = harness.computer
-    control, console, supervision = computer.control, computer.console, computer.control.console
-    minor = computer.timing.time.minor
-    anchor: list[Setting] = [
-        *(setting for setting in computer.timing.registers_at(0) if setting[0] is not minor),
-        (harness.attention, 0),
-        (supervision.live, 1),
-        (supervision.access, Step.WAIT),
-        (supervision.jump, 0),
-        (supervision.illegal, 0),
-        (computer.panel.status, Status.RUNNING),
-        (console.cause, Status.RUNNING),
-        (console.lag, 0),
-        (console.stepping, 0),
-        (console.done, 0),
-        (computer.mercury.warm, 1),
-        (computer.williams.first_slot, 1),
-        (computer.inout.printer.valid, 0),
-    ]
-    computing = [op for op in Op if op not in TRANSFER_OPS]
-    ops_that_matter = {
-        Step.READ_ALPHA: computing,
-        Step.COMPUTE: list(LONG_OPS),
-        Step.WRITE: [op for op in computing if op not in COMPARE_OPS],
-        Step.DEVICE: list(TRANSFER_OPS),
-    }
-    cases = []
-    for step in (*MEMORY_STEPS, Step.COMPUTE, Step.DECIDE, Step.WRITE_TUBES, Step.DEVICE):
-        doing: list[Setting] = [(control.step, step), (supervision.action, step)]
-        variants = [[*doing, (control.code[1:], op)] for op in ops_that_matter.get(step, [])]
-        for variant in variants or [doing]:
-            if step in MEMORY_STEPS:
-                cases += [[*variant, (control.address[-1], williams)] for williams in (0, 1)]
-            else:
-                cases.append(variant)
-        if step in MEMORY_STEPS:
-            cases.append([(control.step, step), (supervision.action, Step.WAIT)])
-    return Hints(MINOR_CYCLE, anchor, cases)
+def use_target(target: Target | None) -> None:
+    """Take compiled code from there from now on; with None, compile it for this processor."""
+    global _target
+    _target = target
+    _compiled_harness.cache_clear()
 
 
 class CompiledHarness:
-    def __init__(self, computer: Computer) -> None:
-        self.harness = harness = Harness(computer)
-        self.design = CompiledDesign(harness, harness.attention, hints_for(harness))
+    """The code that many machines share."""
 
-    def create_machine(self) -> HdlMachine:
-        return HdlMachine(self.harness, CompiledSimulator(self.design))
+    def __init__(self, circuit: Circuit, description: Description) -> None:
+        self.description = description
+        self.design = CompiledDesign(circuit, target=_target or _native_target())
+        self.warned = False
+
+    def create_machine(self, model: Model = SEAC, tubes: TubeModel | None = None) -> HdlMachine:
+        return HdlMachine(self.description, _WatchedSimulator(self), model, tubes)
 
 
-def compiled_harness(fallible_tubes: bool = False) -> CompiledHarness:
+class _WatchedSimulator(CompiledSimulator):
+    """Says so, once, if a long run has mostly missed the specialised code."""
+
+    def __init__(self, harness: CompiledHarness) -> None:
+        super().__init__(harness.design)
+        self._harness = harness
+        self._clocks = self._missed = 0
+
+    def run(self, clocks: int) -> int:
+        long_and_hot, before = self.design.hot and clocks > HOT_CLOCKS, self.general_clocks
+        done = super().run(clocks)
+        if long_and_hot:
+            self._clocks, self._missed = (
+                self._clocks + done,
+                self._missed + self.general_clocks - before,
+            )
+        if self._missed > max(HOT_CLOCKS, self._clocks // 2) and not self._harness.warned:
+            self._harness.warned = True
+            logging.getLogger(__name__).warning(
+                "Only %d%% of the pulses ran in specialised code, so this run is slow. After a "
+                "change to the HDL, check its `steady` registers and `Control.steering`.",
+                100 * (self._clocks - self._missed) // self._clocks,
+            )
+        return done
+
+
+def extract_harness(computer: "Computer") -> tuple[Circuit, Description]:
+    from seac.sim.engines.hdl.design import Design
+    from seac.sim.netlist.extract import Extraction
+
+    design = Design(computer)
+    try:
+        found = Extraction(design.fragment, design.harness.attention, design.hints(), design.parts)
+    except UnsupportedDesignError as error:
+        raise SeacError(str(error)) from None
+    return found.circuit, design.description
+
+
+def compiled_harness(model: Model = SEAC, fallible_tubes: bool = False) -> CompiledHarness:
     """The one that all such machines in this process share."""
     with _building:
-        return _compiled_harness(fallible_tubes)
+        return _compiled_harness(model, fallible_tubes)
 
 
 @cache
-def _compiled_harness(fallible_tubes: bool) -> CompiledHarness:
-    return CompiledHarness(Computer(tubes=TubeModel() if fallible_tubes else None))
+def _compiled_harness(model: Model, fallible_tubes: bool) -> CompiledHarness:
+    def extract() -> bytes:
+        from seac.hdl.computer import Computer
+
+        computer = Computer(tubes=TubeModel() if fallible_tubes else None, model=model)
+        return pickle.dumps(extract_harness(computer), protocol=5)
+
+    folders = (Path(seac.hdl.__file__).parent, Path(__file__).parent)
+    sources = [*compiler_sources(), *(path for each in folders for path in each.glob("*.py"))]
+    key = digest_of(sources, model, fallible_tubes)
+    return CompiledHarness(*pickle.loads(cached("circuits", key.encode(), extract)))
+
+
+def _native_target() -> Target:
+    from seac.sim.netlist.native import NativeTarget
+
+    return NativeTarget(compiling)

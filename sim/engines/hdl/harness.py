@@ -10,10 +10,10 @@ from amaranth.lib.memory import Memory
 from seac.hdl.computer import Computer
 from seac.hdl.isa import ADDRESS_BITS, MEMORY_WORDS, WORD_BITS
 from seac.hdl.layouts import PRINTED
-from seac.hdl.steps import Step
-from seac.sim.machine import BREAK, WATCH
+from seac.hdl.steps import WRITE_STEPS, Step
+from seac.sim.engines.hdl.simulator import BUFFER_WORDS
+from seac.sim.observer import BREAK, WATCH
 
-BUFFER_WORDS = 1024  # of tape, of output and of log
 COUNTER_BITS = 64
 
 
@@ -21,7 +21,7 @@ class Harness(Elaboratable):
     """`attention` rises at the end of a minor cycle when the host is needed."""
 
     def __init__(self, computer: Computer) -> None:
-        self.computer = computer
+        self._computer = computer
         self.domain = ClockDomain("sync", reset_less=True)
         self.attention = Signal()
         self.minor_cycles = Signal(COUNTER_BITS)
@@ -36,21 +36,19 @@ class Harness(Elaboratable):
 
         self.observing = Signal()
         self.marks = Memory(shape=2, depth=MEMORY_WORDS, init=())
-        self.marks_met = Signal(2)  # by the order in hand, or the one just finished
+        self.marks_met = Signal(2)  # by the current order, or the one just finished
         self.stored = Signal(WORD_BITS)
         self.logged = Signal.like(self.tape_length)
-        self.log = {
-            "address": _buffer(ADDRESS_BITS),
-            "order": _buffer(WORD_BITS),
-            "stored": _buffer(WORD_BITS),
-            "overflow": _buffer(1),
-            "cycles": _buffer(COUNTER_BITS),  # in minor cycles
-        }
+        self.address_log = _buffer(ADDRESS_BITS)
+        self.order_log = _buffer(WORD_BITS)
+        self.stored_log = _buffer(WORD_BITS)
+        self.overflow_log = _buffer(1)
+        self.cycles_log = _buffer(COUNTER_BITS)  # in minor cycles
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
         m.domains.sync = self.domain
-        m.submodules.seac = computer = self.computer
+        m.submodules.seac = computer = self._computer
         m.d.comb += [computer.panel.stop.eq(0), computer.panel.command.valid.eq(0)]
         self._connect_devices(m)
         met = self._observe(m)
@@ -70,17 +68,17 @@ class Harness(Elaboratable):
         return m
 
     def _connect_devices(self, m: Module) -> None:
-        reader, printer = self.computer.reader, self.computer.printer
+        reader, printer = self._computer.reader, self._computer.printer
         m.submodules += [self.tape, self.paper]
-        head, pen = self.tape.read_port(domain="comb"), self.paper.write_port()
+        read_port, write_port = self.tape.read_port(domain="comb"), self.paper.write_port()
         m.d.comb += [
-            head.addr.eq(self.tape_read),
-            reader.payload.eq(head.data),
+            read_port.addr.eq(self.tape_read),
+            reader.payload.eq(read_port.data),
             reader.valid.eq(self.tape_read != self.tape_length),
             printer.ready.eq(1),
-            pen.addr.eq(self.printed),
-            pen.data.eq(printer.payload),
-            pen.en.eq(printer.valid),
+            write_port.addr.eq(self.printed),
+            write_port.data.eq(printer.payload),
+            write_port.en.eq(printer.valid),
         ]
         m.d.sync += [
             self.tape_read.eq(self.tape_read + (reader.valid & reader.ready)),
@@ -88,10 +86,10 @@ class Harness(Elaboratable):
         ]
 
     def _observe(self, m: Module) -> Signal:
-        """Log each order, and give the marks that it has met by its last pulse."""
-        computer = self.computer
+        """Log each order, and return the marks that it has met by its last pulse."""
+        computer = self._computer
         time, action = computer.timing.time, computer.control.console.action
-        m.submodules += [self.marks, *self.log.values()]
+        m.submodules.marks = self.marks
         mark = self.marks.read_port(domain="comb")
         met = Signal.like(self.marks_met)
         m.d.comb += [
@@ -100,7 +98,7 @@ class Harness(Elaboratable):
         ]
         with m.If(action == Step.FETCH):
             m.d.sync += [self.stored.eq(0), self.marks_met.eq(0)]
-        with m.If(action.matches(Step.WRITE, Step.WRITE_IN) & time.word_time):
+        with m.If(action.matches(*WRITE_STEPS) & time.word_time):
             bit = Mux(computer.writing, computer.write_bus, computer.read_bus)
             m.d.sync += self.stored.eq(Cat(self.stored[1:], bit))
             with m.If(time.sign_time & self.observing):
@@ -108,18 +106,18 @@ class Harness(Elaboratable):
         with m.If(computer.order_done & self.observing):
             m.d.sync += [self.marks_met.eq(met), self.logged.eq(self.logged + 1)]
 
-        record = {
-            "address": computer.next,
-            "order": computer.control.order,
-            "stored": self.stored,
-            "overflow": computer.overflow,
-            "cycles": self.minor_cycles + 1,
-        }
-        for name, column in self.log.items():
+        for column, value in (
+            (self.address_log, computer.next),
+            (self.order_log, computer.control.order),
+            (self.stored_log, self.stored),
+            (self.overflow_log, computer.overflow),
+            (self.cycles_log, self.minor_cycles + 1),
+        ):
+            m.submodules += column
             port = column.write_port()
             m.d.comb += [
                 port.addr.eq(self.logged),
-                port.data.eq(record[name]),
+                port.data.eq(value),
                 port.en.eq(self.observing & computer.order_done),
             ]
         return met

@@ -1,82 +1,80 @@
 """The `Machine` interface on the HDL, whichever simulator clocks it."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
 from itertools import islice
-from typing import Any
 
 import numpy as np
 
-from seac.hdl.isa import MINOR_CYCLE
+from seac.hdl.isa import MINOR_CYCLE, Model
 from seac.hdl.steps import Status, Step
-from seac.sim.engines.hdl.harness import BUFFER_WORDS, Harness
+from seac.hdl.tube_model import TubeModel
 from seac.sim.engines.hdl.memory import HdlMemory
 from seac.sim.engines.hdl.registers import HdlRegisters
-from seac.sim.engines.hdl.simulator import EVERY_ROW, Rows, Simulator, set_all
-from seac.sim.engines.hdl.state_table import named_signals
-from seac.sim.machine import ORDER_RECORD, WATCH, Machine, Request, Stop
-from seac.sim.observer import OrderLog, Slice
+from seac.sim.engines.hdl.simulator import BUFFER_WORDS, EVERY_ROW, Description, Simulator, set_all
+from seac.sim.errors import SeacError
+from seac.sim.machine import Machine
+from seac.sim.observer import EMPTY_LOG, ORDER_RECORD, WATCH, OrderLog, Request, Slice, Stop
 from seac.sim.snapshot import Reading, Snapshot
 
-SampleSink = Callable[[int, Rows], None]
 LONGEST_SLICE = MINOR_CYCLE << 20
-RECORDED_SLICE = 1 << 14
+SAMPLED_SLICE = MINOR_CYCLE << 8
 
 
 class HdlMachine(Machine):
     """It can stop on any pulse, and show the registers and signals inside."""
 
-    def __init__(self, harness: Harness, simulator: Simulator) -> None:
-        super().__init__()
-        self._computer = computer = harness.computer
-        self._harness = harness
-        self._simulator = simulator
+    def __init__(
+        self, description: Description, simulator: Simulator, model: Model, tubes: TubeModel | None
+    ) -> None:
+        super().__init__(model, tubes)
+        self.signals = description.signals  # the width of each that can be sampled, by dotted path
+        self.simulator = simulator
         self._slice_clocks = LONGEST_SLICE
-        self._memory = HdlMemory(computer, simulator)
-        self._registers = HdlRegisters(computer, simulator)
-        self._live = computer.console.control.live
+        self._memory = HdlMemory(simulator, model, fallible=tubes is not None)
+        self._registers = HdlRegisters(description.registers, simulator)
         self._marks: tuple[frozenset[int], ...] = (frozenset(), frozenset())
-        self._recording: tuple[Sequence[Any], SampleSink] | None = None
 
     @property
     def cycles(self) -> int:
-        minor_cycles = self._simulator.get(self._harness.minor_cycles)
-        return minor_cycles * MINOR_CYCLE + self._simulator.get(self._computer.timing.time.pulse)
+        return self.simulator.get("harness.minor_cycles") * MINOR_CYCLE + self.simulator.get(
+            "pulse"
+        )
 
     @property
     def orders(self) -> int:
-        return self._simulator.get(self._harness.orders)
+        return self.simulator.get("harness.orders")
 
     @property
     def next(self) -> int:
-        return self._simulator.get(self._computer.control.next)
+        return self.simulator.get("next")
 
     @property
     def overflow(self) -> bool:
-        return bool(self._simulator.get(self._computer.arithmetic.overflow))
-
-    @cached_property
-    def signals(self) -> dict[str, Any]:
-        """What `recording` can watch, by dotted path."""
-        return named_signals(self._computer)
+        return bool(self.simulator.get("overflow"))
 
     def registers(self) -> dict[str, int | str]:
-        """The registers of sim/state_table.py; steps and causes are given by name."""
+        """The registers that a snapshot saves in mid-order; steps and causes are given by name."""
         return self._registers.read()
 
-    @contextmanager
-    def recording(self, signals: Sequence[Any], sink: SampleSink) -> Iterator[None]:
-        """Meanwhile `run` calls `sink(first_cycle, rows)`: a row a pulse, a column a signal."""
-        self._recording = signals, sink
-        try:
-            yield
-        finally:
-            self._recording = None
+    def peek(self, paths: Sequence[str]) -> dict[str, int]:
+        """What these signals hold during the coming pulse. Each new list of them is compiled."""
+        if self._between_orders() and self.simulator.get("status") == Status.RUNNING.value:
+            self._set_harness(observing=0)
+            self._resume()
+        return dict(zip(paths, self.simulator.peek(self._parts(paths)), strict=True))
+
+    def unfinished_order(self) -> int | None:
+        fetched = Step(self.simulator.get("step")) not in (Step.START, Step.FETCH)
+        return self.simulator.get("order") if fetched else None
 
     def memory(self) -> list[int]:
         return self._memory.read_all()
+
+    def _parts(self, paths: Sequence[str]) -> list[str]:
+        for unknown in set(paths).difference(self.signals):
+            raise SeacError(f"the HDL has no signal {unknown!r}")
+        return [f"seac.{path}" for path in paths]
 
     def _examine(self, address: int) -> int:
         return self._memory.read(address)
@@ -87,18 +85,18 @@ class HdlMachine(Machine):
             self._stand_still()  # the tubes may have been read for the next order already
 
     def _between_orders(self) -> bool:
-        step = Step(self._simulator.get(self._computer.control.step))
-        return step in (Step.START, Step.FETCH) and self.cycles % MINOR_CYCLE == 0
+        step = Step(self.simulator.get("step"))
+        return step in (Step.START, Step.FETCH) and self.simulator.get("pulse") == 0
 
     def _capture(self) -> Snapshot:
         reading, registers = None, None
         if not self._between_orders():
             registers = self.registers()
-            if not self._simulator.get(self._live):
+            if not self.simulator.get("live"):
                 reading = Reading(int(registers["order"]), int(registers["words_moved"]))
         return replace(
             super()._capture(),
-            regeneration=self._simulator.get(self._computer.williams.sweep),
+            regeneration=self.simulator.get("regeneration"),
             reading=reading,
             registers=None if reading else registers,
             tubes=self.tubes,
@@ -106,97 +104,84 @@ class HdlMachine(Machine):
         )
 
     def _restore(self, state: Snapshot) -> None:
-        computer, harness = self._computer, self._harness
         self._registers.write(state)
         self._memory.write_all(state.memory, state.cycles)
-        set_all(
-            self._simulator,
-            *computer.timing.registers_at(state.cycles),
-            (computer.control.next, state.next),
-            (computer.arithmetic.overflow, state.overflow),
-            (computer.williams.sweep, state.regeneration),
-            (computer.console.lag, 0),
-            (computer.console.panel.status, Status.RUNNING),
-            (self._live, 1),
-            (harness.minor_cycles, state.cycles // MINOR_CYCLE),
-            (harness.orders, state.orders),
-            (harness.marks_met, 0),
+        self._set_harness(
+            minor_cycles=state.cycles // MINOR_CYCLE, orders=state.orders, marks_met=0
         )
         if state.registers is None and state.cycles:
             self._stand_still()
 
+    def _set_harness(self, **values: int) -> None:
+        set_all(self.simulator, {f"harness.{name}": value for name, value in values.items()})
+
     def _stand_still(self) -> None:
-        action = self._computer.control.console.action
-        set_all(self._simulator, (self._live, 0), (action, Step.WAIT))
+        set_all(self.simulator, {"live": 0, "action": Step.WAIT.value})
 
     def _resume(self) -> None:
         """What the console's START does, less the wait for the lines to come round: turn the
         lines back one minor cycle, and let the control unit prepare the next one itself."""
-        computer = self._computer
-        set_all(
-            self._simulator,
-            *computer.timing.registers_at(self.cycles - MINOR_CYCLE),
-            (computer.mercury.warm, 0),
-            (computer.console.lag, 0),
-            (computer.console.cause, Status.RUNNING),
-        )
-        self._simulator.run(MINOR_CYCLE)
+        if not self.simulator.get("live"):
+            self._registers.set_clock(self.cycles - MINOR_CYCLE)
+            set_all(self.simulator, {"warm": 0, "lag": 0, "stop_cause": Status.RUNNING.value})
+            self._set_harness(attention=0)
+            self.simulator.run(MINOR_CYCLE)
 
     def _warm_up(self, request: Request) -> None:
-        clocks = min(self._simulator.warm_up(), LONGEST_SLICE)
+        clocks = min(self.simulator.warm_up(), LONGEST_SLICE)
+        if request.signals:
+            clocks = min(self.simulator.warm_up(self._parts(request.signals)), SAMPLED_SLICE)
         self._slice_clocks = clocks - clocks % MINOR_CYCLE
 
     def _run_slice(self, request: Request) -> Slice:
-        simulator, cycles, orders = self._simulator, self.cycles, self.orders
+        simulator, cycles, orders = self.simulator, self.cycles, self.orders
         self._prepare(request)
-        if not simulator.get(self._live):
-            self._resume()
+        self._resume()
         clocks = min(request.max_cycles - cycles, self._slice_clocks - cycles % MINOR_CYCLE)
+        clocks *= simulator.get("live")
         samples = None
-        if simulator.get(self._live) and self._recording:
-            samples = simulator.record(self._recording[0], min(clocks, RECORDED_SLICE))
-        elif simulator.get(self._live):
+        if request.signals:
+            samples = simulator.record(self._parts(request.signals), clocks)
+        else:
             simulator.run(clocks)
         log = self._collect()
-        if self._recording and samples is not None:
-            self._recording[1](cycles, samples)
-        return Slice(self._stop(finished_an_order=self.orders > orders), log)
+        return Slice(self._stop(finished_an_order=self.orders > orders), log, samples)
 
     def _prepare(self, request: Request) -> None:
-        simulator, harness = self._simulator, self._harness
         if self._marks != (marks := (request.breakpoints, request.watchpoints)):
             self._marks = marks
-            simulator.write_rows(harness.marks, EVERY_ROW, request.marks())
-        offered = list(islice(self._tape, BUFFER_WORDS))
-        simulator.write_rows(harness.tape, slice(len(offered)), offered)
-        set_all(
-            simulator,
-            (harness.attention, 0),
-            (harness.order_limit, request.max_orders),
-            (harness.observing, request.observing),
-            (harness.tape_length, len(offered)),
-            (harness.tape_read, 0),
-            (harness.printed, 0),
-            (harness.logged, 0),
+            self.simulator.write_rows("harness.marks", EVERY_ROW, request.marks())
+        if offered := list(islice(self._tape, BUFFER_WORDS)):
+            self.simulator.write_rows("harness.tape", slice(len(offered)), offered)
+        self._set_harness(
+            attention=0,
+            order_limit=request.max_orders,
+            observing=request.observing,
+            tape_length=len(offered),
+            tape_read=0,
+            printed=0,
+            logged=0,
         )
 
     def _collect(self) -> OrderLog:
-        get, read_rows, harness = self._simulator.get, self._simulator.read_rows, self._harness
-        paper = read_rows(harness.paper, slice(get(harness.printed)))
-        self._exchange(get(harness.tape_read), paper)
-        records = np.empty(get(harness.logged), ORDER_RECORD)
-        for name, column in harness.log.items():
-            records[name] = read_rows(column, slice(len(records)))
+        get, read_rows = self.simulator.get, self.simulator.read_rows
+        paper = read_rows("harness.paper", slice(get("harness.printed")))
+        self._exchange(get("harness.tape_read"), paper)
+        if not (logged := get("harness.logged")):
+            return EMPTY_LOG
+        records = np.empty(logged, ORDER_RECORD)
+        for name in ORDER_RECORD.names or ():
+            records[name] = read_rows(f"harness.{name}_log", slice(logged))
         records["cycles"] *= MINOR_CYCLE
         return records
 
     def _stop(self, finished_an_order: bool) -> Stop | None:
-        get, harness = self._simulator.get, self._harness
-        status = Status(get(self._computer.panel.status))
+        status = Status(self.simulator.get("status"))
         if status == Status.INPUT:
             return None if self._tape else Stop.INPUT
         if status != Status.RUNNING:
             return Stop[status.name]
-        if finished_an_order and self._between_orders() and (met := get(harness.marks_met)):
+        met = self.simulator.get("harness.marks_met")
+        if met and finished_an_order and self._between_orders():
             return Stop.WATCHPOINT if met & WATCH else Stop.BREAKPOINT
         return None

@@ -3,78 +3,84 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
-from seac.hdl.computer import Computer
-from seac.hdl.fallible_tubes import FallibleWilliams
-from seac.hdl.isa import (
-    MERCURY_LINES,
-    MINOR_CYCLE,
-    WILLIAMS_BASE,
-    WORD_BITS,
-    WORD_MASK,
-    WORDS_PER_LINE,
-)
-from seac.hdl.mercury import row_at, rows_of
+from seac.hdl.isa import MINOR_CYCLE, WILLIAMS_BASE, WORD_BITS, WORD_MASK, Model
+from seac.hdl.tanks import row_at
 from seac.sim.engines.hdl.simulator import EVERY_ROW, Simulator
 
-_BITS = np.arange(WORD_BITS, dtype=np.uint64)
-_LINES = np.arange(MERCURY_LINES, dtype=np.uint64)
+_TANKS, _TUBES = "seac.mercury.tanks", "seac.williams.tubes"
+_SLOT_BITS = 64
+
+Bits = NDArray[np.uint8]
 
 
 class HdlMemory:
-    def __init__(self, computer: Computer, simulator: Simulator) -> None:
-        self._mercury = computer.mercury
-        self._williams = computer.williams
-        self._simulator = simulator
+    def __init__(self, simulator: Simulator, model: Model, fallible: bool) -> None:
+        self._simulator, self._model, self._fallible = simulator, model, fallible
 
     def read_all(self) -> list[int]:
-        rows = self._simulator.read_rows(self._mercury.tanks, EVERY_ROW)
-        by_place = rows.reshape(MINOR_CYCLE, WORDS_PER_LINE)[:WORD_BITS].T
-        mercury = ((by_place >> _LINES[:, None, None] & 1) << _BITS).sum(axis=2).ravel()
-        williams = self._simulator.read_rows(self._williams.tubes, EVERY_ROW) & WORD_MASK
-        words: list[int] = np.concatenate([mercury, williams]).tolist()
+        by_pulse = self._tank_bits(EVERY_ROW).reshape(MINOR_CYCLE, self._model.words_per_line, -1)
+        mercury = _pack(by_pulse.T.reshape(WILLIAMS_BASE, MINOR_CYCLE)).ravel()
+        williams = self._simulator.read_rows(_TUBES, EVERY_ROW)
+        words: list[int] = (np.concatenate([mercury, williams]) & WORD_MASK).tolist()
         return words
 
     def write_all(self, words: Sequence[int], cycles: int) -> None:
-        self._simulator.write_rows(self._mercury.tanks, EVERY_ROW, rows_of(words[:WILLIAMS_BASE]))
-        self._simulator.write_rows(self._williams.tubes, EVERY_ROW, words[WILLIAMS_BASE:])
+        lines = self._model.lines
+        by_line = _unpack(words[:WILLIAMS_BASE])[:, :MINOR_CYCLE].reshape(lines, -1, MINOR_CYCLE)
+        self._simulator.write_rows(_TANKS, EVERY_ROW, _pack(by_line.T.reshape(-1, lines)))
+        self._simulator.write_rows(_TUBES, EVERY_ROW, words[WILLIAMS_BASE:])
         self._copy_rows_in_flight(cycles)
 
     def read(self, address: int) -> int:
         if address >= WILLIAMS_BASE:
-            (word,) = self._simulator.read_rows(self._williams.tubes, _spot(address))
-            return int(word) & WORD_MASK
-        line, rows = _line_and_rows(address)
-        bits = self._simulator.read_rows(self._mercury.tanks, rows) >> line & 1
-        return int((bits << _BITS).sum())
+            return int(self._simulator.read_rows(_TUBES, _spot(address))[0]) & WORD_MASK
+        line, rows = self._line_and_rows(address)
+        return int(_pack(self._tank_bits(rows).T[line : line + 1])[0, 0])
 
     def write(self, address: int, word: int, cycles: int) -> None:
-        simulator, williams = self._simulator, self._williams
+        simulator = self._simulator
         if address >= WILLIAMS_BASE:
-            simulator.write_rows(williams.tubes, _spot(address), [word])
-            if isinstance(williams, FallibleWilliams):  # the spot is freshly charged
-                simulator.write_rows(
-                    williams.visited, _spot(address), [simulator.get(williams.now)]
-                )
-                simulator.write_rows(williams.splashes, _spot(address), [0])
+            simulator.write_rows(_TUBES, _spot(address), [word])
+            if self._fallible:  # the spot is freshly charged
+                simulator.write_rows("visited", _spot(address), [simulator.get("now")])
+                simulator.write_rows("splashes", _spot(address), [0])
             return
-        line, rows = _line_and_rows(address)
-        others = simulator.read_rows(self._mercury.tanks, rows) & ~np.uint64(1 << line)
-        simulator.write_rows(self._mercury.tanks, rows, others | (word >> _BITS & 1) << line)
+        line, rows = self._line_and_rows(address)
+        bits = self._tank_bits(rows)
+        bits[:, line] = _unpack([word])[0, :WORD_BITS]
+        simulator.write_rows(_TANKS, rows, _pack(bits))
         self._copy_rows_in_flight(cycles)
 
+    def _tank_bits(self, rows: slice) -> Bits:
+        """A row for each of those pulses, and a column for each delay line."""
+        return _unpack(self._simulator.read_rows(_TANKS, rows))[:, : self._model.lines]
+
+    def _line_and_rows(self, address: int) -> tuple[int, slice]:
+        words = self._model.words_per_line
+        line, place = divmod(address, words)
+        return line, slice(place, WORD_BITS * words, words)
+
     def _copy_rows_in_flight(self, cycles: int) -> None:
-        simulator, mercury = self._simulator, self._mercury
-        simulator.set(mercury.warm, 1)
-        for ahead, register in enumerate(mercury.rows_in_flight):
-            row = row_at(cycles + ahead)
-            simulator.set(register, int(simulator.read_rows(mercury.tanks, slice(row, row + 1))[0]))
+        self._simulator.set("warm", 1)
+        for ahead, register in enumerate(("this_row", "next_row")):
+            row = row_at(cycles + ahead, self._model)
+            slots = self._simulator.read_rows(_TANKS, slice(row, row + 1))
+            self._simulator.set(register, int.from_bytes(slots.tobytes(), "little"))
 
 
 def _spot(address: int) -> slice:
     return slice(address - WILLIAMS_BASE, address - WILLIAMS_BASE + 1)
 
 
-def _line_and_rows(address: int) -> tuple[int, slice]:
-    line, place = divmod(address, WORDS_PER_LINE)
-    return line, slice(place, WORD_BITS * WORDS_PER_LINE, WORDS_PER_LINE)
+def _unpack(rows: Sequence[int] | NDArray[np.uint64]) -> Bits:
+    slots = np.ascontiguousarray(rows, np.uint64).reshape(len(rows), -1)
+    return np.unpackbits(slots.view(np.uint8), axis=1, bitorder="little")
+
+
+def _pack(bits: Bits) -> NDArray[np.uint64]:
+    rows, width = bits.shape
+    padded = np.zeros((rows, width + -width % _SLOT_BITS), np.uint8)
+    padded[:, :width] = bits
+    return np.packbits(padded, axis=1, bitorder="little").view(np.uint64)

@@ -1,31 +1,48 @@
-"""What the HDL engines need from the simulator that clocks their harness."""
+"""What the HDL engines need to know of their design, and of the simulator that clocks it."""
 
-from collections.abc import Sequence
-from enum import Enum
-from typing import Any, Protocol
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from seac.hdl.registers import Register
+
 Rows = NDArray[np.uint64]
 EVERY_ROW = slice(None)
+BUFFER_WORDS = 4096  # of the harness's tape, output and log
+
+
+class RegisterFacts(NamedTuple):
+    marks: Register  # as its unit declares it, without the signal
+    width: int
+    depth: int | None  # if it is a memory
+
+
+class Description(NamedTuple):
+    """Plain data, so that a cached engine starts without importing Amaranth."""
+
+    signals: Mapping[str, int]  # the width of each, by dotted path
+    registers: Mapping[str, RegisterFacts]
 
 
 class Simulator(Protocol):
-    """`get` and `set` reach registers. A run ends early when the harness's `attention` rises.
+    """Parts go by the names of `Design.parts`. `get` and `set` reach registers, and `peek` and
+    `record` any signal. A run ends early when the harness's `attention` rises.
 
-    `warm_up` does any slow preparation, and gives the clocks that are best run before the next.
+    `warm_up` does any slow preparation, and returns the clocks that are best run before the next.
     """
 
-    def get(self, signal: Any) -> int: ...
-    def set(self, signal: Any, value: int) -> None: ...
-    def read_rows(self, memory: Any, rows: slice) -> Rows: ...
-    def write_rows(self, memory: Any, rows: slice, values: ArrayLike) -> None: ...
-    def warm_up(self) -> int: ...
-    def run(self, clocks: int) -> int: ...
-    def record(self, signals: Sequence[Any], clocks: int) -> Rows: ...
+    def get(self, name: str, /) -> int: ...
+    def set(self, name: str, value: int, /) -> None: ...
+    def read_rows(self, memory: str, rows: slice, /) -> Rows: ...
+    def write_rows(self, memory: str, rows: slice, values: ArrayLike, /) -> None: ...
+    def warm_up(self, signals: Sequence[str] = (), /) -> int: ...
+    def run(self, clocks: int, /) -> int: ...
+    def record(self, signals: Sequence[str], clocks: int, /) -> Rows: ...
+    def peek(self, signals: Sequence[str], /) -> list[int]: ...
 
 
-def set_all(simulator: Simulator, *settings: tuple[Any, int | Enum]) -> None:
-    for signal, value in settings:
-        simulator.set(signal, value.value if isinstance(value, Enum) else int(value))
+def set_all(simulator: Simulator, values: Mapping[str, int]) -> None:
+    for name, value in values.items():
+        simulator.set(name, int(value))

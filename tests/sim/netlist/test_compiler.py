@@ -6,7 +6,8 @@ from random_designs import RandomDesign
 
 from seac.sim.engines.hdl.amaranth import AmaranthSimulator
 from seac.sim.netlist.circuit import UnsupportedDesignError
-from seac.sim.netlist.simulator import CompiledDesign, CompiledSimulator, Hints
+from seac.sim.netlist.hints import Hints
+from seac.sim.netlist.simulator import CompiledDesign, CompiledSimulator
 
 
 def hints_for(design, rng, wrong):
