@@ -30,6 +30,8 @@ bench: .venv/dev-installed
 clean:
 	rm -rf .venv build *.egg-info
 
+include site/site.mk
+
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 

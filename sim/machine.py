@@ -173,10 +173,14 @@ class Machine(ABC):
         reading = self._capture().reading
         return reading and reading.order
 
-    def snapshot(self) -> Snapshot:
-        return replace(
-            self._capture(), tape=tuple(self._tape), model=self.model, text_units=self.text_units
-        )
+    @property
+    def words_unread(self) -> int:
+        return len(self._tape)
+
+    def snapshot(self, *, tape: bool = True) -> Snapshot:
+        """The whole state, or all but the unread tape, which may be long."""
+        unread = tuple(self._tape) if tape else ()
+        return replace(self._capture(), tape=unread, model=self.model, text_units=self.text_units)
 
     def _capture(self) -> Snapshot:
         """The state, but for the tape. Each engine adds what only it knows."""

@@ -38,6 +38,7 @@ class Stop(StrEnum):
     BREAKPOINT = "breakpoint"
     WATCHPOINT = "watchpoint"
     FENCE = "fence"
+    OVERFLOW = "overflow"  # only the debugger stops for this
 
 
 class Needs(NamedTuple):

@@ -259,7 +259,7 @@ class Extraction:
         return self._graph.equal(tuple(bit for bit, _ in cared), tuple(c for _, c in cared))
 
     def _read(self, cell: Any) -> Vector:
-        address, data = self._vector(cell.addr), []
+        address, data = self._vector(cell.addr), list[Bit]()
         for part in self._memory_parts[cell.memory]:
             data += self._graph.node(
                 "read", self.circuit.memories[part].width, address, source=part

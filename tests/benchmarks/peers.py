@@ -39,7 +39,7 @@ def find_verilator():
     return CONDA_VERILATOR / "bin" / "verilator" if CONDA_VERILATOR.exists() else need("verilator")
 
 
-def build_verilator(folder):
+def build_verilator(folder, *more_options):
     """Gives the name with its version, the program, and the seconds that the build took."""
     need("g++")
     verilator, flags = find_verilator(), " ".join(FLAGS)
@@ -47,7 +47,7 @@ def build_verilator(folder):
     options += ["--x-assign", "fast", "--x-initial", "fast", "-CFLAGS", flags, "-LDFLAGS", flags]
     options += ["-MAKEFLAGS", "CXX=g++ LINK=g++ AR=gcc-ar OPT_FAST=-O3 OPT_GLOBAL=-O3"]
     began = time.perf_counter()
-    call([verilator, *options, "seac.v", DRIVERS / "verilator.cpp"], folder)
+    call([verilator, *options, *more_options, "seac.v", DRIVERS / "verilator.cpp"], folder)
     seconds = time.perf_counter() - began
     name = " ".join(call([verilator, "--version"]).split()[:2])
     return name, folder / "obj_dir" / "Vseac", seconds
