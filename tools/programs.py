@@ -100,10 +100,13 @@ def _kind(name: str) -> str:
 
 
 def load_image(
-    path: Path | str, output: Path | None = None, model: Model | str | None = None
+    path: Path | str,
+    output: Path | None = None,
+    model: Model | str | None = None,
+    parameters: "Parameters | None" = None,
 ) -> Image:
     """A program to run from power-up, as hardware does. `output` must not be one of its files."""
-    program = load_program(path, model=model)
+    program = load_program(path, model=model, parameters=parameters)
     check_output(output, Path(path), *program.includes)
     if isinstance(program.state, Snapshot):
         raise SeacError(f"{path}: hardware starts from power-up, so give source or an image")

@@ -21,7 +21,7 @@ def loop_source(seed, orders=40, variables=24, turns=50):
     return "\n".join(lines)
 
 
-def run_image(image, tape=(), max_orders=200_000):
-    machine = create_machine(image, "fast")
+def run_image(image, tape=(), max_orders=200_000, model=None):
+    machine = create_machine(image, "fast", model=model)
     machine.feed(tape)
     return machine.run(max_orders=max_orders), machine

@@ -1,18 +1,20 @@
 """What the assembler returns."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from seac.hdl.isa import SEAC, Model
 from seac.sim.errors import SeacError
 from seac.sim.image import Image
-from seac.sim.words import check_word
+from seac.sim.words import check_word, to_int
+from seac.tools.asm.disassemble import format_order
 from seac.tools.asm.listing import format_listing
-from seac.tools.asm.mistakes import quoted, suggestion
-from seac.tools.asm.program import Kind, SourceLine
+from seac.tools.asm.mistakes import Location, Mistake, quoted, suggestion
+from seac.tools.asm.object_code import Kind, SourceLine
 
 
 @dataclass(frozen=True, repr=False)
@@ -27,6 +29,11 @@ class Assembly:
     files: tuple[Path, ...] = ()  # that were included
     note: str = ""  # why the words were left in source order, if placement was asked for
     model: Model = SEAC  # that the words were placed for
+    # By file and line, an address for each time that the line was assembled.
+    line_starts: Mapping[tuple[str, int], tuple[int, ...]] = field(default_factory=dict)
+    # By an order's address, how it writes the address of each of its literals.
+    literal_names: Mapping[int, Mapping[int, str]] = field(default_factory=dict)
+    remarks: tuple[Mistake, ...] = ()  # on what is legal, but seldom meant
 
     def __repr__(self) -> str:
         return f"<Assembly of {len(self.lines)} words, starting at {self.image.start}>"
@@ -40,7 +47,7 @@ class Assembly:
 
     @cached_property
     def names(self) -> dict[int, str]:
-        """A name for each address that has a label or lies in a labelled table."""
+        """A name for each address that has a label, lies in a labelled table or is a literal."""
         names: dict[int, str] = {}
         for name, at in self.symbols.items():
             line = self.lines.get(at)
@@ -51,7 +58,33 @@ class Assembly:
                 if at + offset in names:
                     break
                 names[at + offset] = f"{name}+{offset}"
+        spellings: dict[int, set[str]] = defaultdict(set)
+        for literals in self.literal_names.values():
+            for at, spelling in literals.items():
+                spellings[at].add(spelling)
+        for at, line in self.lines.items():
+            if line.kind == Kind.LITERAL:
+                agreed = len(spellings[at]) == 1
+                names[at] = min(spellings[at]) if agreed else f"#{to_int(self.image.words[at])}"
         return names
+
+    def order_text(self, address: int, word: int) -> str:
+        """`word` as the order at `address`, with its literals as the source writes them there."""
+        return format_order(word, {**self.names, **self.literal_names.get(address, {})})
+
+    def brief(self, where: Location) -> str:
+        """A line's place, with only as much of its folder as tells its file from the others."""
+        return f"{self._short_names.get(where.file, where.file)}:{where.line}"
+
+    @cached_property
+    def _short_names(self) -> dict[str, str]:
+        paths = {file: PurePath(file).parts for file, _ in self.line_starts}
+        short = {}
+        for file, parts in paths.items():
+            others = [other for name, other in paths.items() if name != file]
+            unique = (n for n in range(1, len(parts)) if all(o[-n:] != parts[-n:] for o in others))
+            short[file] = PurePath(*parts[-next(unique, 0) :]).as_posix()
+        return short
 
     def patched(self, words: Mapping[str, int | Iterable[int]]) -> Image:
         """The image with named data replaced: one word, or several from the start of a table."""
@@ -66,5 +99,11 @@ class Assembly:
             memory.update((at, check_word(int(word))) for at, word in enumerate(values, start))
         return replace(self.image, words=memory)
 
+    def part(self, scope: str) -> "Assembly":
+        """The same image, with the lines and labels of just one outermost scope."""
+        lines = {at: line for at, line in self.lines.items() if line.scope.split(".")[0] == scope}
+        symbols = {name: at for name, at in self.symbols.items() if name.startswith(f"{scope}.")}
+        return replace(self, lines=lines, symbols=symbols)
+
     def listing(self) -> str:
-        return format_listing(self.image.words, self.image.start, self.lines, self.note)
+        return format_listing(self.image, self.lines, self.note, self.model)

@@ -1,8 +1,9 @@
 """From source to an `Assembly`: expand, work out the words, lay them out, place them."""
 
 import math
-from collections.abc import Mapping
-from contextlib import suppress
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from fractions import Fraction
 from numbers import Rational, Real
 from pathlib import Path
@@ -10,22 +11,25 @@ from pathlib import Path
 from seac.hdl.isa import MEMORY_WORDS, Model
 from seac.sim.errors import SeacError
 from seac.sim.image import Image
+from seac.tools.asm.advice import LonePlayerError, forgotten_hashes
 from seac.tools.asm.assembly import Assembly
 from seac.tools.asm.evaluate import Evaluator, LiteralOutOfPlace, address
 from seac.tools.asm.expand import Expander
 from seac.tools.asm.layout import check_ranges, source_order
-from seac.tools.asm.mistakes import Location, Mistake, Mistakes, quoted, suggestion
+from seac.tools.asm.mistakes import AssemblyError, Location, Mistake, Mistakes, quoted, suggestion
+from seac.tools.asm.object_code import Cell, Kind, ObjectCode
 from seac.tools.asm.placement.flow import Flow
 from seac.tools.asm.placement.place import place
-from seac.tools.asm.program import Kind, Program
 from seac.tools.asm.scopes import Scope, Site
-from seac.tools.asm.sources import Library, Source
+from seac.tools.asm.sources import Source, SourceFiles
 from seac.tools.asm.syntax import Keyword, parse_line
 from seac.tools.asm.traffic import Traffic, fingerprint
-from seac.tools.asm.values import Address, Value, number, settle, simplest
+from seac.tools.asm.values import Address, Value, WithPoint, number, settle, simplest
 
 Parameters = Mapping[str, int | float | Fraction]
 Includes = Mapping[str, Source | Path | str]
+
+_CHOSEN = re.compile(r"^[^;\n]*\bchosen\b", re.IGNORECASE | re.MULTILINE)
 
 
 def assemble(
@@ -41,38 +45,51 @@ def assemble(
 
     `parameters` sets the source's `.param` names. `includes` says what the names in its `.include`
     lines stand for. Without `optimize` the words stay in source order. `profile` tells
-    placement which orders matter most.
+    placement which orders matter most, and `model` which machine it is for.
     """
     if not isinstance(source, Source):
         source = Source.read(source)
     given = {name.casefold(): _exact(name, value) for name, value in (parameters or {}).items()}
     mistakes = Mistakes()
-    library = Library(includes or {}, mistakes)
-    expander = Expander(library, given, mistakes)
-    expander.expand_program(source)
-    values = _check_names(expander, mistakes)
-    program = expander.program
-    bases = source_order(program, mistakes)
-    _choose_start(expander, source, bases, mistakes)
-    check_ranges(program, bases, mistakes)
+    files = SourceFiles(includes or {}, mistakes)
+    expander = Expander(files, given, mistakes)
+    program, model = expander.program, Model.cast(model)
+    with _recognising_a_player(expander, source):
+        expander.expand_program(source)
+        values = _check_names(expander, mistakes)
+        bases = source_order(program, mistakes)
+        _choose_start(expander, source, bases, mistakes)
+        check_ranges(program, bases, mistakes)
     for name in sorted(given.keys() - expander.declared_parameters):
         hint = suggestion(name, expander.declared_parameters)
         raise SeacError(f"{source.name} has no parameter {quoted(name)}{hint}")
 
     recorded = None if profile is None else _recorded(profile, program, source)
-    note = place(program, bases, recorded) if optimize else ""
+    remarks = {str(remark): remark for remark in forgotten_hashes(program, bases)}
+    spellings = {cell: _literal_spellings(program, cell) for cell in program.cells()}
+    note = place(program, bases, recorded, model) if optimize else ""
     check_ranges(program, bases, mistakes)  # a sum of addresses may fit in only some layouts
     cells = {bases[cell.block] + cell.offset: cell for cell in program.cells()}
     words = {at: cells[at].word(bases) for at in sorted(cells)}
     return Assembly(
         Image(settle(program.start, bases), words, frozenset(program.text_units)),
         {name: settle(at, bases) for name, at in values.items() if isinstance(at, Address)},
-        {name: value for name, value in values.items() if not isinstance(value, Address)},
+        {name: simplest(value) for name, value in values.items() if not isinstance(value, Address)},
         {at: cell.source for at, cell in cells.items()},
         {at: len(program.blocks[cell.block].cells) - cell.offset for at, cell in cells.items()},
-        tuple(library.files),
+        tuple(files.files),
         note,
-        Model.cast(model),
+        model,
+        {
+            line: tuple(settle(cell.address, bases) for cell in starts)
+            for line, starts in program.line_starts.items()
+        },
+        {
+            at: {settle(word.address, bases): spellings[cell][word.content] for word in literals}
+            for at, cell in cells.items()
+            if (literals := [*filter(None, program.literals_of(cell))])
+        },
+        tuple(remarks.values()),
     )
 
 
@@ -109,12 +126,34 @@ def calculate(expression: str, *, name: str = "<expression>") -> int | Fraction:
     ):
         raise SeacError(f"{name}: {quoted(expression)} is not a number or an expression")
     try:
-        return Evaluator(Program(), Mistakes()).get(number, node.value, Site(where, Scope()))
+        return Evaluator(ObjectCode(), Mistakes()).get(number, node.value, Site(where, Scope()))
     except Mistake as mistake:
         raise SeacError(f"{name}: {mistake.cause}") from None
 
 
-def _recorded(profile: Traffic, program: Program, source: Source) -> Flow:
+@contextmanager
+def _recognising_a_player(expander: Expander, source: Source) -> Iterator[None]:
+    """Alone, a player would get a mistake for every name that the game gives it."""
+    try:
+        yield
+    except AssemblyError:
+        names = expander.root.names
+        if "choose" not in names or "chosen" in names or not _CHOSEN.search(source.text):
+            raise
+        cause = (
+            "this is a player for the coin game, which defines 'chosen' and 'move' for it: "
+            "it runs as a game's learner or opponent, and not alone"
+        )
+        raise LonePlayerError([names["choose"].site.mistake(1, cause)]) from None
+
+
+def _literal_spellings(program: ObjectCode, cell: Cell) -> dict[object, str]:
+    """How an order writes its literals, by their values, since placement may copy and swap them."""
+    pairs = zip(program.literals_of(cell), cell.operands, strict=False)
+    return {word.content: "".join(operand.text.split()) for word, operand in pairs if word}
+
+
+def _recorded(profile: Traffic, program: ObjectCode, source: Source) -> Flow:
     cells = [cell for cell in program.cells() if cell.source.kind != Kind.LITERAL]
     if profile.program != fingerprint(cell.source for cell in cells) or any(
         max(pair) >= len(cells) for pair in profile.passes
@@ -127,6 +166,8 @@ def _recorded(profile: Traffic, program: Program, source: Source) -> Flow:
 
 
 def _exact(name: str, value: object) -> int | Fraction:
+    if isinstance(value, WithPoint):
+        return value
     if isinstance(value, Rational):
         return simplest(Fraction(int(value.numerator), int(value.denominator)))
     if not isinstance(value, Real) or not math.isfinite(value):

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from seac.hdl.isa import BLOCK_WORDS, COMPARE_OPS, TRANSFER_OPS, Op, Order, Unit
+from seac.hdl.isa import BLOCK_WORDS, TRANSFER_OPS, Op, Order, Unit
 from seac.sim.image import Image
 from seac.sim.words import format_word, to_float, to_int
 
@@ -29,7 +29,7 @@ def reachable_orders(memory: list[int], start: int) -> set[int]:
             continue
         found.add(address)
         if not order.halt:
-            ahead += [order.delta, order.gamma] if order.op in COMPARE_OPS else [order.delta]
+            ahead += order.exits
     return found
 
 

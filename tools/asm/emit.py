@@ -1,14 +1,25 @@
 """Collecting the words of a program in source order, and then filling them in."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
-from seac.hdl.isa import COMPARE_OPS, MEMORY_WORDS, Op
+from seac.hdl.isa import MEMORY_WORDS, STORING_OPS, exit_fields
 from seac.tools.asm.evaluate import Evaluator, address
 from seac.tools.asm.layout import too_full
 from seac.tools.asm.mistakes import Mistakes
-from seac.tools.asm.program import Block, Cell, Kind, Memory, OpenOrder, Program, SourceLine
+from seac.tools.asm.object_code import (
+    Block,
+    Cell,
+    Kind,
+    Memory,
+    ObjectCode,
+    OpenOrder,
+    Operand,
+    SourceLine,
+)
 from seac.tools.asm.scopes import Binding, Site
+from seac.tools.asm.spelling import operand_spans, with_operands
 from seac.tools.asm.syntax import Name, Node, Statement
 from seac.tools.asm.values import Address, Whole
 
@@ -27,7 +38,7 @@ class _Draft:
 class Emitter:
     """Gives each word its block, and each label its word."""
 
-    def __init__(self, program: Program, evaluator: Evaluator, mistakes: Mistakes) -> None:
+    def __init__(self, program: ObjectCode, evaluator: Evaluator, mistakes: Mistakes) -> None:
         self.memory = Memory.MERCURY
         self.label = ""
         self.scope = ""
@@ -37,13 +48,26 @@ class Emitter:
         self._mistakes = mistakes
         self._drafts: list[_Draft] = []
         self._waiting: list[Binding] = []
+        self._line = Statement(1, ""), list[str]()  # the one being assembled, and its operands
         self._previous: _Draft | None = None  # from which control runs on to the next word
 
     def name_next_word(self, label: Binding) -> None:
         self._waiting.append(label)
 
+    @contextmanager
+    def line(self, site: Site, statement: Statement) -> Iterator[None]:
+        """Notes where the words of a line begin, however it makes them."""
+        first, self._line = len(self._drafts), (statement, site.operands(statement))
+        yield
+        if cells := [draft.cell for draft in self._drafts[first:]]:
+            start = next((cell for cell in cells if cell.source.kind == Kind.ORDER), cells[0])
+            self._program.line_starts.setdefault(site.where[:2], []).append(start)
+
     def order(self, statement: Statement, site: Site) -> None:
-        self._word(Kind.ORDER, site, statement.column).statement = statement
+        draft = self._word(Kind.ORDER, site, statement.column)
+        draft.statement = statement
+        columns = [start + 1 for start, _ in operand_spans(site.where.text, statement.column)]
+        draft.cell.operands = [*map(Operand, columns, self._line[1])]
 
     def data(self, site: Site, column: int, fill: Callable[[], Whole] | None = None) -> None:
         self._word(Kind.DATA, site, column).fill = fill
@@ -86,12 +110,14 @@ class Emitter:
         self._evaluator.user = None
 
     def _word(self, kind: Kind, site: Site, column: int) -> _Draft:
-        where = site.where
-        source = SourceLine(*where[:3], kind, self.scope, self.label, where.call)
+        where, (statement, operands) = site.where, self._line
+        expanded = with_operands(where.text, statement.column, operands)
+        source = SourceLine(*where[:3], kind, self.scope, self.label, where.call, expanded)
         block = self._program.add_block(Block(self.memory)) if self.table is None else self.table
         cell = self._program.add_cell(block, source, column)
         if len(self._drafts) == 2 * MEMORY_WORDS:  # far enough to report the other mistakes
             raise self._mistakes.fatal(too_full(self._program))
+        cell.labelled = bool(self._waiting)
         self._bind(cell.address)
         self._follow(cell)
         self._previous = _Draft(cell, site)
@@ -134,7 +160,7 @@ class Emitter:
             cell = self._program.cell_at(order.fields[index])
             if cell is None or cell.source.kind != Kind.LITERAL:
                 continue
-            if index == 3 or order.op in COMPARE_OPS:
+            if index in exit_fields(order.op):
                 raise site.mistake(node.column, "this goes to a literal, not to an order")
-            if order.op != Op.OUT:
+            if order.op in STORING_OPS:
                 raise site.mistake(node.column, "this stores into a literal: use a named word")

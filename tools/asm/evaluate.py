@@ -7,10 +7,10 @@ from seac.hdl.isa import BLOCK_WORDS, MAGNITUDE_MASK, MEMORY_WORDS, TRANSFER_OPS
 from seac.sim.errors import SeacError
 from seac.sim.paper import WORD_CHARACTERS
 from seac.sim.words import to_int
-from seac.tools.asm.functions import ADDRESS_FIELDS, FUNCTIONS, in_field
+from seac.tools.asm.functions import ADDRESS_FIELDS, FUNCTIONS, KEEP_THE_POINT, in_field
 from seac.tools.asm.limits import MAX_EXPRESSION_DEPTH, MAX_STEPS
 from seac.tools.asm.mistakes import Mistake, Mistakes, quoted, suggestion
-from seac.tools.asm.program import Block, Cell, Kind, Memory, OpenOrder, Program
+from seac.tools.asm.object_code import Block, Cell, FieldValue, Kind, Memory, ObjectCode, OpenOrder
 from seac.tools.asm.scopes import MEMORIES, UNITS, Binding, Site
 from seac.tools.asm.syntax import Apply, Keyword, Name, Node, Number, Text
 from seac.tools.asm.values import (
@@ -18,6 +18,7 @@ from seac.tools.asm.values import (
     Address,
     Value,
     Whole,
+    WithPoint,
     add,
     describe,
     number,
@@ -32,6 +33,12 @@ T = TypeVar("T")
 
 def storable(value: Value) -> Whole:
     content = whole(value)
+    if isinstance(value, WithPoint):
+        units, fraction = describe(value.numerator), describe(value)
+        raise SeacError(
+            f"{fraction} is ambiguous here: write #{units} or .int {units} for units of the last "
+            f"place, or #fixed({fraction}) or .fixed {fraction} for a number between -4 and 4"
+        )
     if isinstance(content, int) and abs(content) > MAGNITUDE_MASK:
         limit = f"the limit is ±{MAGNITUDE_MASK}"
         raise SeacError(f"{describe(content)} does not fit in a word: {limit}")
@@ -70,7 +77,7 @@ def _count(value: Value) -> int:
 class Evaluator:
     """Evaluates for one program. `user` is the word being made, whose memory gets its literals."""
 
-    def __init__(self, program: Program, mistakes: Mistakes) -> None:
+    def __init__(self, program: ObjectCode, mistakes: Mistakes) -> None:
         self.user: Cell | None = None
         self.all_defined = False
         self._program = program
@@ -212,7 +219,9 @@ class Evaluator:
                 return self._literal(self.get(storable, first, site), node.column, site)
             case "order":
                 order = self.order(first, node.operands[1:], site, 0)
-                self._program.field_values += order.fields[2 if order.op in TRANSFER_OPS else 0 :]
+                addresses = list(zip(order.fields, node.operands[1:], strict=False))
+                for value, operand in addresses[2 if order.op in TRANSFER_OPS else 0 :]:
+                    self._note_field(value, operand, site)
                 total: Value = int(order.op)
                 for name, value in zip(ADDRESS_FIELDS, order.fields, strict=True):
                     total = add(total, in_field(name, value))
@@ -238,9 +247,17 @@ class Evaluator:
             raise SeacError(f"{node.function} takes {count} operand, not {len(node.operands)}")
         values = [self.value(operand, site) for operand in node.operands]
         if node.function in ADDRESS_FIELDS and isinstance(values[0], Address):
-            self._program.field_values.append(values[0])
+            self._note_field(values[0], first, site)
         result = call(*values)
-        return result if isinstance(result, Address) or result is MINUS_ZERO else simplest(result)
+        if isinstance(result, Address) or result is MINUS_ZERO:
+            return result
+        has_point = any(isinstance(value, WithPoint) for value in values)
+        result = simplest(result)
+        keeps_point = result and has_point and node.function in KEEP_THE_POINT
+        return WithPoint(result) if keeps_point else result
+
+    def _note_field(self, value: Whole, node: Node, site: Site) -> None:
+        self._program.field_values.append(FieldValue(value, site.where, _first_column(node)))
 
     def _literal(self, content: Whole, column: int, site: Site) -> Address:
         memory = self._memory()

@@ -8,16 +8,17 @@ from functools import partial
 from seac.hdl.isa import MEMORY_WORDS, Unit
 from seac.sim.errors import SeacError
 from seac.sim.paper import TYPEWRITERS
+from seac.tools.asm.advice import unknown_statement
 from seac.tools.asm.emit import Emitter
 from seac.tools.asm.evaluate import MNEMONICS, Evaluator, storable
 from seac.tools.asm.forms import FORMS, Use
 from seac.tools.asm.functions import fixed
 from seac.tools.asm.limits import MAX_NESTING, MAX_STEPS
-from seac.tools.asm.mistakes import Location, Mistake, Mistakes, quoted, suggestion
-from seac.tools.asm.program import Memory, Program
+from seac.tools.asm.mistakes import Location, Mistake, Mistakes, quoted
+from seac.tools.asm.object_code import Memory, ObjectCode
 from seac.tools.asm.routines import Routine, Routines
 from seac.tools.asm.scopes import MEMORIES, UNITS, Binding, Macro, Scope, Site, bind_arguments
-from seac.tools.asm.sources import BLOCK_ENDS, Library, Line, Source
+from seac.tools.asm.sources import BLOCK_ENDS, Line, Source, SourceFiles
 from seac.tools.asm.syntax import Apply, Keyword, Name, Node, Number, Text
 from seac.tools.asm.values import Value, Whole, describe, integer, multiply, number
 
@@ -44,9 +45,9 @@ class Expander:
     """Each directive is carried out by its `_do_` method."""
 
     def __init__(
-        self, library: Library, parameters: Mapping[str, int | Fraction], mistakes: Mistakes
+        self, files: SourceFiles, parameters: Mapping[str, int | Fraction], mistakes: Mistakes
     ) -> None:
-        self.program = Program()
+        self.program = ObjectCode()
         self.root = Scope()
         self.evaluator = Evaluator(self.program, mistakes)
         self.emitter = Emitter(self.program, self.evaluator, mistakes)
@@ -55,7 +56,7 @@ class Expander:
         self.declared_parameters: set[str] = set()
         self.constants: list[Binding] = []
         self.assertions: list[tuple[Node, Site, str]] = []
-        self._library = library
+        self._files = files
         self._parameters = parameters
         self._mistakes = mistakes
         self._open_files: list[str] = []
@@ -76,7 +77,7 @@ class Expander:
     def _expand_file(self, source: Source, scope: Scope, call: Location | None = None) -> None:
         self._open_files.append(source.name)
         memory = self.emitter.memory
-        self._expand(self._library.lines(source), scope, call)
+        self._expand(self._files.lines(source), scope, call)
         self.emitter.memory = memory
         self._open_files.pop()
 
@@ -93,7 +94,7 @@ class Expander:
                 with self._mistakes:
                     self._label(label, site)
             if line.statement is not None:
-                with self._mistakes:
+                with self._mistakes, self.emitter.line(site, line.statement):
                     self._statement(Use(line, line.statement, site))
         self._nesting -= 1
 
@@ -136,11 +137,7 @@ class Expander:
         else:
             self.emitter.stand_in(use.site, use.statement.column)
             macros = [name for scope in use.site.scope.outward() for name in scope.macros]
-            hint = suggestion(head, [*MNEMONICS, *FORMS, *BLOCK_ENDS, *macros])
-            if not hint and head[0] != ".":
-                hint = f"; the orders are {' '.join(MNEMONICS)}"
-            what = "directive" if head[0] == "." else "order or macro"
-            raise use.mistake(f"there is no {what} {quoted(head)}{hint}")
+            raise use.mistake(unknown_statement(head, [*MNEMONICS, *FORMS, *BLOCK_ENDS, *macros]))
 
     def _call(self, macro: Macro, use: Use) -> None:
         scope = Scope(macro.site.scope, use.site.scope.path, is_local=True, outside=use.site.scope)
@@ -166,16 +163,19 @@ class Expander:
             if not isinstance(node, Name | Keyword) or node.name in parameters:
                 raise use.site.mistake(node.column, "each parameter needs a name of its own")
             parameters[node.name] = node.value if isinstance(node, Keyword) else None
+        written = use.site.operands(use.statement)[::-1]  # the first may also hold the name
+        defaults = (operand.partition("=")[2].strip() for operand in written)
+        spellings = dict(zip(reversed(parameters), defaults, strict=False))
         macros = use.site.scope.macros
         if name.name in MNEMONICS or name.name in macros:
             raise use.site.mistake(name.column, f"{quoted(name.name)} is already an order or macro")
-        macros[name.name] = Macro(use.site, parameters, use.line.body)
+        macros[name.name] = Macro(use.site, parameters, spellings, use.line.body)
 
     def _do_include(self, use: Use) -> None:
         if not isinstance(use.first, Text):
             raise use.misuse(use.first)
         try:
-            source = self._library.find(use.first.text, use.site.where.file)
+            source = self._files.find(use.first.text, use.site.where.file)
         except SeacError as error:
             raise self._mistakes.fatal(use.site.mistake(use.first.column, error)) from None
         if any(source.name in scope.included_once for scope in use.site.scope.outward()):
@@ -221,7 +221,7 @@ class Expander:
             self.evaluator.step(use.site, use.statement.column)
             scope = Scope(outer, outer.path, is_local=True, outside=outer)
             for name in map(use.name, use.statement.arguments[1:]):
-                scope.define(name, Binding(use.site, index), use.site.where)
+                scope.define(name, Binding(use.site, index, spelling=str(index)), use.site.where)
             self._body(use, scope)
 
     def _do_if(self, use: Use) -> None:

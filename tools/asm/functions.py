@@ -13,6 +13,7 @@ from seac.sim.errors import SeacError
 from seac.tools.asm.limits import MAX_NUMBER_BITS
 from seac.tools.asm.values import (
     MINUS_ZERO,
+    Address,
     Value,
     add,
     describe,
@@ -25,6 +26,8 @@ from seac.tools.asm.values import (
 from seac.tools.formats import in_last_places
 
 ADDRESS_FIELDS = ("alpha", "beta", "gamma", "delta")
+# What these make of a number with a point may still be meant as a fraction.
+KEEP_THE_POINT = ("+", "-", "*", "/", "%", "**", "unary -", "unary +", "abs", "min", "max", "sqrt")
 _DIGITS = 40  # of exp, log and sqrt. Decimal rounds them alike on every machine; floats may not.
 
 
@@ -44,9 +47,14 @@ def fixed(value: Value) -> int:
 
 def in_field(name: str, value: Value) -> Value:
     """`value` in a field of an order, counted in units of the last place."""
-    if isinstance(value, int) and abs(value) >= MEMORY_WORDS:
+    if not isinstance(value, Address) and abs(value) >= MEMORY_WORDS:
         raise SeacError(f"{describe(value)} does not fit in a field of an order")
-    return multiply(whole(value), 1 << ORDER_FIELDS[name].shift - 1)
+    return multiply(whole(value), field_unit(name))
+
+
+def field_unit(name: str) -> int:
+    """What steps that field of an order by one."""
+    return 1 << ORDER_FIELDS[name].shift - 1
 
 
 def _power(base: Value, exponent: Value) -> Value:

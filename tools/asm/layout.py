@@ -2,11 +2,11 @@
 
 from seac.hdl.isa import MAGNITUDE_MASK, MEMORY_WORDS
 from seac.tools.asm.mistakes import Mistake, Mistakes
-from seac.tools.asm.program import Block, Cell, Memory, OpenOrder, Program
-from seac.tools.asm.values import describe, settle
+from seac.tools.asm.object_code import Block, Cell, Memory, ObjectCode, OpenOrder
+from seac.tools.asm.values import Address, describe, settle
 
 
-def source_order(program: Program, mistakes: Mistakes) -> list[int]:
+def source_order(program: ObjectCode, mistakes: Mistakes) -> list[int]:
     """Each block's address. Fixed tables go first, aligned ones at the top, the rest in turn."""
     taken = bytearray(MEMORY_WORDS)
     bases = [0] * len(program.blocks)
@@ -32,7 +32,7 @@ def source_order(program: Program, mistakes: Mistakes) -> list[int]:
     return bases
 
 
-def too_full(program: Program) -> Mistake:
+def too_full(program: ObjectCode) -> Mistake:
     """For a program that is given up before its end: the first word that did not fit."""
     used = dict.fromkeys(Memory, 0)
     for cell in program.cells():
@@ -45,7 +45,7 @@ def too_full(program: Program) -> Mistake:
     )
 
 
-def _no_room(program: Program, block: Block) -> Mistake:
+def _no_room(program: ObjectCode, block: Block) -> Mistake:
     memory, size = block.memory, len(block.cells)
     needed = sum(len(other.cells) for other in program.blocks if other.memory == memory)
     if block.at is not None:
@@ -57,7 +57,7 @@ def _no_room(program: Program, block: Block) -> Mistake:
     return _mistake(block.cells[0], cause)
 
 
-def check_ranges(program: Program, bases: list[int], mistakes: Mistakes) -> None:
+def check_ranges(program: ObjectCode, bases: list[int], mistakes: Mistakes) -> None:
     """Note the words that do not fit at these addresses, and raise every mistake noted so far."""
     for cell in program.cells():
         if isinstance(cell.content, OpenOrder):
@@ -67,6 +67,13 @@ def check_ranges(program: Program, bases: list[int], mistakes: Mistakes) -> None
                     mistakes.add(_mistake(cell, cause))
         elif abs(value := settle(cell.content, bases)) > MAGNITUDE_MASK:
             mistakes.add(_mistake(cell, f"this comes to {describe(value)}, too large for a word"))
+    for value, where, column in program.field_values:
+        # A distance between two labels may be negative: it steps a field back.
+        is_distance = isinstance(value, Address) and not sum(factor for _, factor in value.terms)
+        address = settle(value, bases)
+        if not 0 <= (abs(address) if is_distance else address) < MEMORY_WORDS:
+            cause = f"this comes to {describe(address)}, which is not an address"
+            mistakes.add(Mistake(where, column, f"{cause}: they are 0 to {MEMORY_WORDS - 1}"))
     mistakes.check()
 
 

@@ -28,7 +28,12 @@ class Location(NamedTuple):
 
     @property
     def outermost(self) -> "Location":
-        return self if self.call is None else self.call.outermost
+        return self.chain[-1]
+
+    @property
+    def chain(self) -> list["Location"]:
+        """This line, and each of the macro calls that led to it."""
+        return [self, *(self.call.chain if self.call else ())]
 
 
 class Mistake(Exception):

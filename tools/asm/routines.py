@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from seac.tools.asm.forms import Use
-from seac.tools.asm.program import Memory
+from seac.tools.asm.object_code import Memory
 from seac.tools.asm.scopes import Scope
 from seac.tools.asm.syntax import Node, names_in
 

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from seac.hdl.isa import Unit
 from seac.tools.asm.mistakes import Location, Mistake, quoted
-from seac.tools.asm.program import Memory
+from seac.tools.asm.object_code import Memory
 from seac.tools.asm.sources import Line
+from seac.tools.asm.spelling import operand_spans, substitute
 from seac.tools.asm.syntax import Keyword, Name, Node, Statement
 from seac.tools.asm.values import Value
 
@@ -24,6 +25,17 @@ class Site(NamedTuple):
     def mistake(self, column: int, cause: object) -> Mistake:
         return Mistake(self.where, column, cause)
 
+    def operands(self, statement: Statement) -> list[str]:
+        """The operands as written, with a macro's arguments in place of its parameters."""
+        line = self.where.text
+        written = [line[start:end] for start, end in operand_spans(line, statement.column)]
+        if not self.scope.is_local and self.where.call is None:
+            return written
+        return [substitute(operand, self.spelling_of) for operand in written]
+
+    def spelling_of(self, name: str) -> str:
+        return binding.spelling if (binding := self.scope.find(name)) else ""
+
 
 @dataclass(eq=False, slots=True)
 class Binding:
@@ -34,11 +46,13 @@ class Binding:
     expression: Node | None = None
     is_label: bool = False
     is_argument: bool = False
+    spelling: str = ""  # of a macro's argument or a repeat's index, to be shown in its place
 
 
 class Macro(NamedTuple):
     site: Site
     parameters: dict[str, Node | None]  # with their defaults
+    default_spellings: dict[str, str]
     body: list[Line]
 
 
@@ -71,7 +85,10 @@ class Scope:
 
     def find(self, name: str) -> Binding | None:
         scopes, last = self._candidates(name)
-        return next((scope.names[last] for scope in scopes if last in scope.names), None)
+        for scope in scopes:
+            if last in scope.names:
+                return scope.names[last]
+        return None
 
     def find_macro(self, name: str) -> Macro | None:
         scopes, last = self._candidates(name)
@@ -126,14 +143,17 @@ def bind_arguments(macro: Macro, call: Statement, site: Site, scope: Scope) -> N
     if call.halt:
         raise site.mistake(call.column, "only an order can have the halt flag")
     unused = iter(macro.parameters)
-    for node in call.arguments:
+    for node, spelling in zip(call.arguments, site.operands(call), strict=True):
         name, value = (node.name, node.value) if isinstance(node, Keyword) else (None, node)
+        spelling = spelling.partition("=")[2].strip() if name else spelling
         name = name or next(unused, "")
         if name not in macro.parameters or name in scope.names:
             raise site.mistake(node.column, f"this argument does not fit the macro: {form}")
-        scope.names[name] = Binding(site, expression=value, is_argument=True)
+        scope.names[name] = Binding(site, expression=value, is_argument=True, spelling=spelling)
     for name, default in macro.parameters.items():
         if name not in scope.names:
             if default is None:
                 raise site.mistake(call.column, f"the argument {name} is missing: {form}")
-            scope.names[name] = Binding(Site(macro.site.where, scope), expression=default)
+            defined = Site(macro.site.where, scope)
+            spelling = substitute(macro.default_spellings[name], defined.spelling_of)
+            scope.names[name] = Binding(defined, expression=default, spelling=spelling)

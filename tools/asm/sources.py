@@ -55,7 +55,7 @@ class Line:
     otherwise: "Line | None" = None
 
 
-class Library:
+class SourceFiles:
     """The files of one program. Each is read and parsed once."""
 
     def __init__(self, includes: Mapping[str, Source | Path | str], mistakes: Mistakes) -> None:

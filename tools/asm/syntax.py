@@ -14,7 +14,7 @@ from seac.sim.netlist.cache import cached
 from seac.sim.words import parse_word, to_int
 from seac.tools.asm.limits import MAX_NUMBER_BITS
 from seac.tools.asm.mistakes import quoted
-from seac.tools.asm.values import MINUS_ZERO, Value, simplest
+from seac.tools.asm.values import MINUS_ZERO, Value, WithPoint, simplest
 
 if TYPE_CHECKING:
     from lark import Lark, Token
@@ -167,7 +167,8 @@ class _Builder:
             return Number(column, int(text, 0))
         if abs(int(text.partition("e")[2] or 0)) > most_digits:
             raise _BadNumber(column, f"an exponent may be ±{most_digits} at most")
-        return Number(column, int(text) if text.isdigit() else simplest(Fraction(text)))
+        value = int(text) if text.isdigit() else simplest(Fraction(text))
+        return Number(column, WithPoint(value) if value and "." in text else value)
 
 
 @cache

@@ -7,7 +7,7 @@ from pathlib import Path
 from zlib import crc32
 
 from seac.sim.errors import SeacError
-from seac.tools.asm.program import Kind, SourceLine
+from seac.tools.asm.object_code import Kind, SourceLine
 from seac.tools.asm.syntax import strip_comment
 from seac.tools.common.files import read_text
 

@@ -16,6 +16,12 @@ class _MinusZero(int):
 MINUS_ZERO = _MinusZero()
 
 
+class WithPoint(Fraction):
+    """A number that was written with a point. Even if whole, it may be meant as a fraction."""
+
+    __slots__ = ()
+
+
 @dataclass(frozen=True, slots=True)
 class Address:
     """`offset`, plus the sum of factor × the address of block number `block`, over `terms`."""
@@ -63,12 +69,14 @@ def number(value: Value) -> int | Fraction:
 
 
 def whole(value: Value) -> Whole:
-    if isinstance(value, Fraction):
+    if not isinstance(value, Fraction):
+        return value
+    if value.denominator != 1:
         raise SeacError(
             f"{describe(value)} is not a whole number: "
             "write .fixed or fixed(...) for a fraction, or round it"
         )
-    return value
+    return value.numerator
 
 
 def integer(value: Value) -> int:

@@ -1,7 +1,8 @@
-"""Where a program's 1954 time goes, and a log of its orders. See docs/profiling.md."""
+"""Where a program's 1954 time goes, and a log of its orders. See docs/placement.md."""
 
-from seac.tools.profiling.profile import Profile, Row, Time
-from seac.tools.profiling.profiler import Profiler, ProfileSoFar, profile_game, profile_program
+from seac.tools.asm.profile import Profile, Row, Time
+from seac.tools.asm.profiler import Profiler
+from seac.tools.profiling.runs import ProfileSoFar, profile_game, profile_program
 from seac.tools.profiling.trace import OrderTrace
 
 __all__ = [

@@ -6,9 +6,10 @@ from typing import TextIO
 
 import numpy as np
 
-from seac.hdl.isa import COMPARE_OPS, Op, Order
+from seac.hdl.isa import Order
 from seac.sim.errors import SeacError
-from seac.sim.machine import NO_LIMIT, Machine, OrderLog
+from seac.sim.machine import Machine
+from seac.sim.observer import NO_LIMIT, OrderLog, OrderLogger
 from seac.sim.words import format_word, to_int
 from seac.tools.asm import Assembly, format_order
 
@@ -24,8 +25,8 @@ def _closed(what: str, span: Span) -> tuple[int, int]:
     return min(first, NO_LIMIT), min(last, NO_LIMIT)
 
 
-class OrderTrace:
-    """Pass one as `log` to `machine.run`. Orders are numbered from 1, and timed by their ends."""
+class OrderTrace(OrderLogger):
+    """An observer, or a `log` for `machine.run`. Orders are numbered from 1."""
 
     def __init__(
         self,
@@ -37,6 +38,7 @@ class OrderTrace:
         cycles: Span = (None, None),
         as_json: bool = False,
     ) -> None:
+        super().__init__(self)
         self._orders, self._cycles = _closed("order", orders), _closed("cycle", cycles)
         self._file, self._assembly, self._as_json = file, assembly, as_json
         self._done, self._time = machine.orders, machine.cycles
@@ -73,7 +75,9 @@ class OrderTrace:
         return f"{line.rstrip()}{lamp}\n"
 
     def _describe_order(self, address: int, word: int) -> tuple[str, str, bool]:
-        line = self._assembly.lines.get(address) if self._assembly else None
-        text = format_order(word, self._assembly.names if self._assembly else None)
-        stores = Order.decode(word).op not in (*COMPARE_OPS, Op.OUT)
-        return text, line.where.outermost.brief if line else "", stores
+        assembly, stores = self._assembly, bool(Order.decode(word).stores)
+        if assembly is None:
+            return format_order(word), "", stores
+        line = assembly.lines.get(address)
+        source = assembly.brief(line.where.outermost) if line else ""
+        return assembly.order_text(address, word), source, stores

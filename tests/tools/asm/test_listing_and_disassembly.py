@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from loops import loop_source, run_image
 
-from seac.hdl.isa import MINOR_CYCLE, WORD_MASK, Order
+from seac.hdl.isa import MINOR_CYCLE, SEAC, WORD_MASK, Model, Order
 from seac.sim.image import Image
 from seac.tools.asm import assemble_text, disassemble
 from seac.tools.asm.listing import possible_waits
@@ -39,12 +39,15 @@ def test_any_image_survives_disassembly(start, words):
     round_trip(Image(start, words))
 
 
-def test_the_listed_waits_are_the_machines():
+@pytest.mark.parametrize("model", [SEAC, Model(4), Model(32, 2)], ids=str)
+def test_the_listed_waits_are_the_machines(model):
     image = assemble_text(loop_source(0, turns=1), optimize=False).image
     orders = {at: Order.decode(image.words[at]) for at in range(43)}
-    waits = possible_waits(orders, image.start)
+    waits = possible_waits(orders, image.start, model)
     for at in range(1, 41):
-        before, after = (run_image(image, max_orders=n)[1].cycles for n in (at, at + 1))
+        before, after = (
+            run_image(image, max_orders=n, model=model)[1].cycles for n in (at, at + 1)
+        )
         assert sum(wait for (wait,) in waits[at].values()) + 4 == (after - before) / MINOR_CYCLE
 
 
@@ -53,6 +56,25 @@ def test_the_listing_shows_addresses_waits_and_source():
     (order,) = (" ".join(line.split()) for line in lines if "go:" in line)
     assert order == "0 00803008015+ 2 3 2 1 7 2 6 7 2 go: add x, #n, x"
     assert lines[-1].split() == ["3", "00000000002+", "literal", "2"]
+
+
+def test_listings_and_traces_show_what_the_user_wrote():
+    program = assemble_text("""
+        .macro  scale v, by, to=v
+        mull    v, #by * 2, to ; v stays
+        .endmacro
+        .macro  twice w, n
+        scale   w + 1, by=n + 1
+        .endmacro
+base = 10
+go:     twice   pair, 4
+again:  add!    #base, pair, pair
+pair:   .int    1, 2
+""")
+    assert "mull    pair + 1, #(4 + 1) * 2, pair + 1 ; v stays" in program.listing()
+    for label, literal in [("go", "#(4+1)*2"), ("again", "#base")]:
+        at = program.address(label)
+        assert f" {literal}," in program.order_text(at, program.image.words[at])
 
 
 def test_the_commands_write_files_that_run(seac, tmp_path):
@@ -74,7 +96,7 @@ def test_the_commands_write_files_that_run(seac, tmp_path):
         (("bad.seac", "-o", "a.img"), "bad.seac:1:6: 'y' is not defined"),
         (("absent.seac", "-o", "a.img"), "cannot read"),
         (("a.seac", "-o", "a.seac"), "uses that file"),
-        (("outer.seac", "-o", "a.seac"), "uses that file"),
+        (("outer.seac", "-o", "a.seac"), "would be lost"),
         (("a.seac", "-o", "a.img", "--set", "n=lots"), "'lots' is not defined"),
         (("a.seac", "-o", "a.img", "--profile", "bad.seac"), "not a whole profile"),
     ],

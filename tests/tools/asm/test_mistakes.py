@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from seac.sim.errors import SeacError
+from seac.sim.words import to_int
 from seac.tools.asm import AssemblyError, Source, assemble, assemble_text, limits
 from seac.tools.asm.forms import FORMS
 from seac.tools.asm.sources import BLOCK_ENDS
@@ -168,9 +169,102 @@ def test_a_mistake_that_leaves_no_orders_is_reported_alone():
 
 
 def test_habits_from_other_assemblers_get_a_hint():
-    assert "the orders are add sub " in mistakes("mov 1, 2")[0]
+    assert "the orders are add sub " in mistakes("frob 1, 2")[0]
     assert "choose from teletype, flexowriter, wire" in mistakes("out! punch, 1, 2")[0]
     assert "comments start with ;" in mistakes("add! 1, 2, 3 # done")[0]
+
+
+@pytest.mark.parametrize(
+    ("line", "idioms"),
+    [
+        ("JMP top", [".goto LABEL"]),
+        ("call square", ["plants δ", '.include "control.seac"']),
+        ("halt", ["add!"]),
+        ("mov a, b", ["add x, #0, y"]),
+        ("print_int x", ['.include "decimal.seac"']),
+    ],
+)
+def test_another_machines_order_gets_seacs_idiom_and_no_lookalike(line, idioms):
+    [message] = mistakes(f'.include "toolkit.seac"\n{line}')
+    assert all(idiom in message for idiom in idioms)
+    assert "did you mean" not in message
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        "order(add, x, x, x+1022, x)",
+        "order(add, x, x-3, x, x)",
+        "order(out, wire, 1, x, x+1022)",
+        "delta(x+1022)",
+        "gamma(x-3)",
+        "beta(x*600)",
+        "alpha(1024)",
+        "order(add, x, x, 1024)",
+    ],
+)
+@pytest.mark.parametrize("optimize", [False, True])
+def test_an_address_cannot_spill_into_the_next_field(value, optimize):
+    source = f".relocatable\nadd! x, x, x\n.int {value}\nx: .int 0"
+    [message] = mistakes(source, optimize=optimize)
+    assert re.match(r"p:3:\d+: .*(address|field)", message)
+
+
+def test_a_field_takes_its_last_address_and_a_step_back():
+    assert "p:2:18: this comes to 1024" in mistakes("x: add! x, x, x\n.order add x, x, x+1024")[0]
+    text = "x: add! x, x, x\ny: .int delta(x + 1023), gamma(x - y), gamma(-1)"
+    words = assemble_text(text).image.words
+    assert [to_int(words[at]) for at in (1, 2, 3)] == [1023 << 4, -1 << 14, -1 << 14]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "add! x, #1.0, x",
+        "add! x, #-(-1.), x",
+        "add! x, #2 * 0.5, x",
+        "one = 1.0\nadd! x, #one, x",
+        ".macro m v\nadd! x, #v, x\n.endmacro\nm 1.0",
+        "add! x, x, x\n.int 1.0",
+    ],
+)
+def test_a_whole_number_with_a_point_is_refused_with_both_spellings(line):
+    [message] = mistakes(f"{line}\nx: .int 0")
+    assert "#1 " in message and "#fixed(1.0)" in message
+
+
+def test_a_point_is_harmless_where_the_meaning_is_plain():
+    text = "n = 2.0\nadd! x, #0.0, x\nx: .int fixed(1.0), round(n * 1.5), 1e3\n.space n"
+    program = assemble_text(text)
+    assert [to_int(program.image.words[at]) for at in (1, 2, 3)] == [1 << 42, 3, 1000]
+    assert program.constants == {"n": 2}
+
+
+@pytest.mark.parametrize(
+    ("order", "remark"),
+    [
+        ("add x, 1, x", "p:1:8: warning: 1 is an address here, so this reads the order at p:2"),
+        ("cmp x, limit, 0", "write #limit"),
+        ("out wire, 1, 2", "reads the data at p:3"),
+        ("add x, #1, x", None),
+        ("add x, 700, 700", None),
+    ],
+)
+def test_a_forgotten_hash_gets_a_remark(order, remark):
+    program = assemble_text(f"{order}\nadd! x, x, x\nx: .int 0\nlimit = 100", name="p")
+    assert [remark in str(each) for each in program.remarks] == [True] * bool(remark)
+
+
+def test_a_player_is_recognised(seac, tmp_path):
+    player = "choose: differ rival, #0, move\n.goto chosen\n"
+    [message] = mistakes(player)
+    assert "is a player" in message
+    (tmp_path / "p.seac").write_text(player)
+    listing = seac("asm", "p.seac").stdout
+    assert "rival, #0, move" in listing and "seac play --opponent p.seac" in listing
+    assert "tally.seac" not in listing
+    (tmp_path / "p.seac").write_text(player.replace("rival", "rivl"))
+    assert "did you mean 'rival'" in seac("asm", "p.seac", expect=2).stderr
 
 
 def test_source_cannot_command_the_terminal():

@@ -4,7 +4,7 @@ from zlib import crc32
 import pytest
 from loops import loop_source, run_image
 
-from seac.hdl.isa import Order
+from seac.hdl.isa import MODELS, SEAC, Model, Order
 from seac.sim.errors import SeacError
 from seac.sim.words import to_int
 from seac.tools.asm import Kind, Source, assemble, assemble_text
@@ -121,8 +121,116 @@ def test_a_library_macro_may_walk_lines_that_its_user_never_declared_a_table():
     source = '.include "toolkit.seac"\nload v0, #2, vx\nadd v1, v2, v1\nout! wire, 1, vx\n'
     source += "vx: .int 0\nv0: .int 5\nv1: .int 6\nv2: .int 7"
     placed = same_either_way(Source("p", source))
-    assert not placed.note
+    assert "p:2 rewrites an order" in placed.note
     assert outcome(placed)[3][0].word == 7 << 1
+
+
+def walking_program(seed):
+    """Walks a table of several lines with the shipped macros. Unless it promises, it may stray."""
+    chance = Random(seed)
+    promises, length = chance.random() < 0.5, chance.randint(2, 20)
+    stray = not promises and chance.random() < 0.5
+    table, left = [], length
+    while left:
+        count = chance.randint(1, min(left, 4))
+        label = f"vt{left}:" * (not table or (not promises and chance.random() < 0.5))
+        values = ", ".join(str(chance.randrange(99)) for _ in range(count))
+        table.append(f"{label} {chance.choice([f'.int {values}', f'.space {count}'])}")
+        left -= count
+    walked = chance.choice(["top", "v0", "vi + 1", "30"]) if stray else f"vt{length}"
+    word = chance.choice(["top", "f.exit", "v1"]) if stray else "v1"
+    steps = [
+        f"load {walked}, vi, v0",
+        f"store v0, {walked}, vi",
+        f"remember {word}, v0",
+        f"differ v0, #3, {word}",
+        f"copy {word}, v2",
+        "divide v0, #7, v1, v2",
+        'type "a line that is long enough to be walked"',
+        "call f",
+        "add v0, v1, v2",
+    ]
+    body = [f"{step}\nout wire, 1, v0" for step in chance.sample(steps, 3)]
+    code = ["top:", *body, f"loop vi, #{length - 1 + 9 * stray}, top", "halt"]
+    data = [f"vi: .int {-chance.randrange(9) * stray}", "v0: .int 5", "v1: .int 6", "v2: .int 7"]
+    parts = ["\n".join(code), "\n".join(table), *data]
+    chance.shuffle(parts)
+    head = ['.include "toolkit.seac"', '.include "library.seac"', ".relocatable" * promises]
+    routine = ".routine f\nentry: add v0, vi, v0\nreturn\n.endroutine"
+    return Source("p", "\n".join([*head, ".start top", *parts, routine])), promises
+
+
+@pytest.mark.parametrize("count", [60, pytest.param(1500, marks=pytest.mark.slow)])
+def test_placement_never_changes_what_the_shipped_macros_compute(count):
+    moved_unpromised = 0
+    for seed in range(count):
+        source, promises = walking_program(seed)
+        note = same_either_way(source, model=MODELS[seed % len(MODELS)]).note
+        assert not (promises and note)
+        moved_unpromised += not (promises or note)
+    assert moved_unpromised
+
+
+def test_a_table_may_go_on_in_an_included_file_or_under_another_label():
+    source = """.include "toolkit.seac"
+    top:  store #1, flags, vi
+          add   vi, #1, vi
+          cmp   vi, #4, top
+          out!  wire, 1, v0
+    vi:   .int 0
+    flags: .int 0, 0
+    last: .int 0
+          .include "tail"
+    """
+    placed = same_either_way(Source("p", source), includes={"tail": Source("t", "v0: .int 0")})
+    assert outcome(placed)[3][0].word == 1 << 1
+
+
+@pytest.mark.parametrize("promise", ["", ".relocatable"])
+@pytest.mark.parametrize("line_length", [1, 4])
+def test_a_player_plays_the_table_that_it_wrote(tmp_path, promise, line_length):
+    moves = ["0"] * 8 + ["1"]
+    rows = [".int " + ", ".join(moves[at : at + line_length]) for at in range(0, 9, line_length)]
+    code = (
+        "choose: load moves, at, move\nadd at, #1, at\ncmp at, #9, chosen\nadd #0, #0, at, chosen"
+    )
+    (tmp_path / "p.seac").write_text("\n".join([promise, code, "at: .int 0", "moves:", *rows]))
+    games = [build_game(Settings(str(tmp_path / "p.seac"), trials=99), optimize=f) for f in (0, 1)]
+    plain, placed = (game.play(1, engine="fast") for game in games)
+    assert (placed.animal, placed.conditioning) == (plain.animal, plain.conditioning)
+    assert bool(games[1].assembly.note) != bool(promise)
+
+
+@pytest.mark.parametrize("index", [0, 255, 256, 260, 999])
+def test_load_and_store_reach_any_table_that_fits_the_machine(index):
+    source = f""".include "toolkit.seac"
+    store #-7, table, #{index}
+    load  table, #{index}, x
+    out   wire, 1, x
+    out!  wire, 1, table + {index}
+    x:    .int 0
+    table: .table at=24
+          .space 1000
+          .endtable
+    """
+    _, machine = run_image(assemble_text(source).image)
+    assert [to_int(word) for _, word in machine.output] == [-7, -7]
+    assert not machine.overflow
+
+
+@pytest.mark.parametrize("model", [Model(2), Model(4, 2), Model(16), Model(32, 4)], ids=str)
+def test_placement_follows_the_model(model):
+    images = (assemble_text(loop_source(0), model=each).image for each in (model, SEAC))
+    fitted, for_seac = (run_image(image, model=model)[1] for image in images)
+    assert fitted.output == for_seac.output
+    assert fitted.cycles < for_seac.cycles
+
+
+def test_a_placement_from_the_cache_is_the_one_that_was_found(monkeypatch, tmp_path):
+    assemble_text(loop_source(0))  # so that the parser is not made anew
+    monkeypatch.setenv("SEAC_CACHE_DIR", str(tmp_path))
+    assert assemble_text(loop_source(0)).image == assemble_text(loop_source(0)).image
+    assert len(list(tmp_path.glob("placements/*"))) == 1
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -7,6 +7,7 @@ from loops import run_image
 from seac.hdl.isa import Op
 from seac.sim.engines import create_machine
 from seac.sim.errors import SeacError
+from seac.sim.progress import listening
 from seac.tools.asm import assemble_text
 from seac.tools.game import Settings, build_game
 from seac.tools.profiling import (
@@ -53,6 +54,15 @@ def test_time_is_split_by_line_and_routine_and_adds_up(engine):
     ]
 
 
+def test_a_profile_follows_the_model(tmp_path):
+    (tmp_path / "p.seac").write_text(SOURCE)
+    model = "words-per-line=16,multiplier-digits=4"
+    profile = profile_program(tmp_path / "p.seac", model=model, engine="fast")
+    [square] = [row for row in profile.by_line() if row.text == "square n"]
+    assert square.time.arithmetic == 3 * (4 + 11) * 48
+    assert profile_program(profile.assembly, engine="fast").total == profile.total
+
+
 def test_the_tubes_keep_nothing_waiting_but_the_first_fetch():
     source = ".memory williams\nin wire, 8, t\n" + SOURCE + "t: .space 8"
     assert profile_program(program(source), tape=range(8), engine="fast").total.waiting == 48
@@ -73,7 +83,11 @@ def test_watching_does_not_change_a_game(engine):
     game = build_game(Settings(trials=200))
     machines = [create_machine(game.image(1), engine) for _ in range(3)]
     machines[0].run()
-    Profiler().run(machines[1])
+    profiler, file = Profiler(), io.StringIO()
+    with machines[1].observed_by(profiler, OrderTrace(machines[1], file, orders=(50, 60))):
+        machines[1].run()
+    assert profiler.profile().total.cycles == machines[0].cycles
+    assert len(file.getvalue().splitlines()) == 1 + 11
     machines[2].run(log=OrderTrace(machines[2], io.StringIO(), game.assembly, orders=(50, 60)))
     assert machines[0].snapshot() == machines[1].snapshot() == machines[2].snapshot()
     profile = profile_game(game, 1, engine=engine)
@@ -82,11 +96,11 @@ def test_watching_does_not_change_a_game(engine):
 
 
 def test_ctrl_c_hands_over_the_profile_so_far():
-    def interrupt(_machine):
+    def interrupt():
         raise KeyboardInterrupt
 
-    with pytest.raises(ProfileSoFar) as caught:
-        profile_program(program("a: add 9, 9, 9, a"), engine="fast", progress=interrupt)
+    with pytest.raises(ProfileSoFar) as caught, listening(interrupt):
+        profile_program(program("a: add 9, 9, 9, a"), engine="fast")
     assert caught.value.profile.stop == "interrupted"
     assert caught.value.profile.total.orders > 0
 

@@ -2,10 +2,9 @@
 
 from collections import defaultdict
 
-from seac.hdl.isa import ORDER_FIELDS
+from seac.hdl.isa import ORDER_FIELDS, STORING_OPS, exit_fields
+from seac.tools.asm.object_code import Cell, ObjectCode, OpenOrder
 from seac.tools.asm.placement.freedom import Freedom
-from seac.tools.asm.program import Cell, OpenOrder, Program
-from seac.tools.asm.steps import exits_of
 from seac.tools.asm.values import Address
 
 Graph = dict[Cell, list[Cell]]
@@ -16,17 +15,17 @@ _ENTRIES = 1 << 12  # large enough to be halved at many branches
 _MOST_VISITS = _ENTRIES * TURNS**8
 
 
-def successors(program: Program, freedom: Freedom) -> Graph:
+def successors(program: ObjectCode, freedom: Freedom) -> Graph:
     """Where each order may lead, with the returns that other orders plant in it."""
     orders = {cell: cell.content for cell in program.cells() if isinstance(cell.content, OpenOrder)}
     graph: Graph = {cell: [] for cell in orders}
     for order in orders.values():
-        if (stored := freedom.target(order.gamma)) is not None and order.stores:
+        if (stored := freedom.target(order.gamma)) is not None and order.op in STORING_OPS:
             sources = filter(None, map(program.cell_at, (order.alpha, order.beta)))
             for planted in (cell for source in sources for cell in _deltas(program, source)):
                 graph.setdefault(stored, []).append(planted)
     for cell, order in orders.items():
-        written = [freedom.target(order.fields[field]) for field in exits_of(order.op)]
+        written = [freedom.target(order.fields[field]) for field in exit_fields(order.op)]
         if graph[cell]:
             written = [following for following in written if following is not cell]
         if not order.halt:
@@ -34,7 +33,7 @@ def successors(program: Program, freedom: Freedom) -> Graph:
     return {cell: [c for c in dict.fromkeys(ahead) if c in graph] for cell, ahead in graph.items()}
 
 
-def _deltas(program: Program, constant: Cell) -> list[Cell]:
+def _deltas(program: ObjectCode, constant: Cell) -> list[Cell]:
     terms = constant.content.terms if isinstance(constant.content, Address) else ()
     blocks = [block for block, factor in terms if abs(factor) << 1 & ORDER_FIELDS["delta"].mask]
     return [cell for block in blocks for cell in program.blocks[block].cells]

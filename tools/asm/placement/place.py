@@ -2,19 +2,18 @@
 
 from collections import Counter, defaultdict
 
-from seac.hdl.isa import WORDS_PER_LINE
-from seac.tools.asm.placement.anneal import PHASES, Landscape, total
+from seac.hdl.isa import ALPHA, Model
+from seac.tools.asm.object_code import Block, Cell, Kind, Memory, ObjectCode, OpenOrder
+from seac.tools.asm.placement.anneal import Landscape
 from seac.tools.asm.placement.flow import Flow, estimate, successors
 from seac.tools.asm.placement.freedom import Freedom
-from seac.tools.asm.placement.model import Choice, Model, Wait
-from seac.tools.asm.program import Block, Cell, Kind, Memory, OpenOrder, Program
-from seac.tools.asm.steps import ALPHA
+from seac.tools.asm.placement.waits import Wait, WaitGraph
 from seac.tools.asm.values import Address, Whole
 
 _PASSES = 3
 
 
-def place(program: Program, bases: list[int], recorded: Flow | None) -> str:
+def place(program: ObjectCode, bases: list[int], recorded: Flow | None, model: Model) -> str:
     """Rearrange `program` and `bases`, which are in source order; or say why that is not safe."""
     freedom = Freedom(program, bases)
     if freedom.obstacle or freedom.start is None:
@@ -22,30 +21,32 @@ def place(program: Program, bases: list[int], recorded: Flow | None) -> str:
     flow = estimate(successors(program, freedom), freedom.start)
     if recorded is not None:
         flow = _with_record(flow, recorded)
-    model = Model(program, freedom, flow)
-    phases = [(bases[node.cell.block] + node.cell.offset) % WORDS_PER_LINE for node in model.nodes]
-    free = [number for number, node in enumerate(model.nodes) if model.is_free(node)]
+    graph = WaitGraph(program, freedom, flow, model)
+    period = model.words_per_line
+    phases = [(bases[node.cell.block] + node.cell.offset) % period for node in graph.nodes]
+    free = [number for number, node in enumerate(graph.nodes) if graph.is_free(node)]
 
-    followers = model.followers()
-    relaxed = model.choices(instant=followers)
-    Landscape(relaxed.values(), phases).anneal([node for node in free if node not in followers])
-    exact = model.choices()
-    _follow(
-        [w for cell in exact for w in exact[cell][_best(relaxed[cell], phases)]], followers, phases
-    )
+    followers = graph.followers()
+    relaxed = graph.choices(instant=followers)
+    landscape = Landscape(relaxed.values(), phases, period)
+    landscape.anneal([node for node in free if node not in followers])
+    exact = graph.choices()
+    waits = [wait for cell in exact for wait in exact[cell][landscape.best(relaxed[cell])]]
+    _follow(waits, followers, phases, period)
 
     taken = freedom.reserved | {
-        bases[node.cell.block] + node.cell.offset for node in model.nodes if not model.is_free(node)
+        bases[node.cell.block] + node.cell.offset for node in graph.nodes if not graph.is_free(node)
     }
     vacant = [
-        [at for at in Memory.MERCURY.addresses[p::WORDS_PER_LINE] if at not in taken]
-        for p in PHASES
+        [at for at in Memory.MERCURY.addresses[phase::period] if at not in taken]
+        for phase in range(period)
     ]
-    free = _needed(program, model, free)
-    _fit(Landscape(exact.values(), phases), model, free, [len(room) for room in vacant])
-    _rewrite(program, bases, model, {node: phases[node] for node in free}, vacant)
+    free = _needed(program, graph, free)
+    landscape = Landscape(exact.values(), phases, period)
+    _fit(landscape, graph, free, [len(room) for room in vacant])
+    _rewrite(program, bases, graph, {node: phases[node] for node in free}, vacant)
     for cell, choice in exact.items():
-        if _best(choice, phases) and isinstance(order := cell.content, OpenOrder):
+        if landscape.best(choice) and isinstance(order := cell.content, OpenOrder):
             cell.content = order._replace(alpha=order.beta, beta=order.alpha)
     return ""
 
@@ -60,12 +61,7 @@ def _with_record(guessed: Flow, recorded: Flow) -> Flow:
     return flow
 
 
-def _best(choice: Choice, phases: list[int]) -> int:
-    costs = [total(waits, phases) for waits in choice]
-    return costs.index(min(costs))
-
-
-def _follow(waits: list[Wait], followers: set[int], phases: list[int]) -> None:
+def _follow(waits: list[Wait], followers: set[int], phases: list[int], period: int) -> None:
     """Put each follower where it is wanted, after the node that most often leads to it."""
     leads = {wait.after: wait for wait in sorted(waits, key=lambda wait: wait.weight)}
     waiting = followers & leads.keys()
@@ -76,12 +72,12 @@ def _follow(waits: list[Wait], followers: set[int], phases: list[int]) -> None:
             chain.append(leads[node])
             node = leads[node].before
         for wait in reversed(chain):
-            phases[wait.after] = (phases[wait.before] + wait.gap + 1) % WORDS_PER_LINE
+            phases[wait.after] = (phases[wait.before] + wait.gap + 1) % period
 
 
-def _needed(program: Program, model: Model, free: list[int]) -> list[int]:
+def _needed(program: ObjectCode, graph: WaitGraph, free: list[int]) -> list[int]:
     """Leave out the original of a literal whose users all have copies."""
-    copied = {(node.user, node.field) for node in model.nodes}
+    copied = {(node.user, node.field) for node in graph.nodes}
     named: set[int] = set()
     for cell in program.cells():
         values = cell.content.fields if isinstance(cell.content, OpenOrder) else (cell.content,)
@@ -91,20 +87,20 @@ def _needed(program: Program, model: Model, free: list[int]) -> list[int]:
     return [
         number
         for number in free
-        if (node := model.nodes[number]).user is not None
+        if (node := graph.nodes[number]).user is not None
         or node.cell.source.kind != Kind.LITERAL
         or node.cell.block in named
     ]
 
 
-def _fit(landscape: Landscape, model: Model, nodes: list[int], room: list[int]) -> None:
+def _fit(landscape: Landscape, graph: WaitGraph, nodes: list[int], room: list[int]) -> None:
     """Give each node, busiest first, the best phase that has room. Copies in one phase are one."""
     phases = landscape.phases
     sharers: dict[Cell, Counter[int]] = defaultdict(Counter)
-    spare = sum(room) - len({model.nodes[node].cell for node in nodes})  # for further copies
+    spare = sum(room) - len({graph.nodes[node].cell for node in nodes})  # for further copies
     for again in range(_PASSES):
         for node in sorted(nodes, key=lambda node: -landscape.heaviest[node]):
-            copies = sharers[model.nodes[node].cell]
+            copies = sharers[graph.nodes[node].cell]
             if again:
                 copies[phases[node]] -= 1
                 if not copies[phases[node]]:
@@ -114,7 +110,7 @@ def _fit(landscape: Landscape, model: Model, nodes: list[int], room: list[int]) 
             costs = landscape.costs(node)
             may_add = spare > 0 or not copies
             phase = phases[node] = min(
-                (p for p in PHASES if p in copies or (may_add and room[p])),
+                (p for p in range(len(room)) if p in copies or (may_add and room[p])),
                 key=lambda p: (costs[p], p not in copies, -room[p]),
             )
             if phase not in copies:
@@ -124,9 +120,9 @@ def _fit(landscape: Landscape, model: Model, nodes: list[int], room: list[int]) 
 
 
 def _rewrite(
-    program: Program,
+    program: ObjectCode,
     bases: list[int],
-    model: Model,
+    graph: WaitGraph,
     phases: dict[int, int],
     vacant: list[list[int]],
 ) -> None:
@@ -135,7 +131,7 @@ def _rewrite(
     words: dict[tuple[Cell, int], Whole] = {}
     placed: set[Cell] = set()
     for number, phase in phases.items():
-        cell, user, field = model.nodes[number]
+        cell, user, field = graph.nodes[number]
         if (cell, phase) not in words:
             word = cell
             if cell in placed:
@@ -151,6 +147,6 @@ def _rewrite(
             user.content = (
                 order._replace(alpha=copy) if field == ALPHA else order._replace(beta=copy)
             )
-    for node in model.nodes:
-        if node.cell not in placed and model.is_free(node):
+    for node in graph.nodes:
+        if node.cell not in placed and graph.is_free(node):
             program.blocks[node.cell.block].cells.clear()  # a literal that nothing uses

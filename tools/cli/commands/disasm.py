@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from seac.tools.cli.common import JsonOption, ProgramArgument, print_json
+from seac.tools.cli.common import JsonOption, ModelOption, ProgramArgument, print_json
 from seac.tools.common.files import check_output, write_text
 
 
@@ -13,6 +13,7 @@ def disasm(
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="SOURCE", help="Write the source here.")
     ] = None,
+    model: ModelOption = None,
     json: JsonOption = False,
 ) -> None:
     """Turn a program back into source.
@@ -23,11 +24,12 @@ def disasm(
     from seac.tools.asm import disassemble
     from seac.tools.programs import load_program
 
-    loaded = load_program(program)
-    check_output(output, program, *loaded.includes)
+    loaded = load_program(program, model=model)
+    check_output(output, program, *loaded.includes, kind=".seac")
     state = loaded.state
-    image = state if isinstance(state, Image) else Image(state.next, dict(enumerate(state.memory)))
-    source = disassemble(image)
+    if not isinstance(state, Image):
+        state = Image(state.next, dict(enumerate(state.memory)), state.text_units)
+    source = disassemble(state)
     if output is not None:
         write_text(output, source)
     if json:

@@ -11,14 +11,15 @@ from seac.tools.cli.common import (
     JsonOption,
     MaxCyclesOption,
     MaxOrdersOption,
+    ModelOption,
     TapeOption,
     print_json,
     print_table,
+    progress_bar,
 )
 from seac.tools.cli.exit_codes import EXIT_INTERRUPTED, EXIT_MACHINE_STUCK
 from seac.tools.cli.game_options import GameOptions, with_game_options
-from seac.tools.cli.machine_progress import machine_progress
-from seac.tools.cli.source_options import OptimizeOption, SetOption, parameters_from
+from seac.tools.cli.source_options import OptimizeOption, SetOption, parameters_from, print_remarks
 from seac.tools.common.files import check_output, write_text
 from seac.tools.common.units import format_cycles
 from seac.tools.formats import read_tape
@@ -59,6 +60,7 @@ def profile(
         typer.Option(metavar="FILE", help="Save the profile, for `seac asm --profile`."),
     ] = None,
     engine: EngineOption = None,
+    model: ModelOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Show where a program or a game spends its 1954 time.
@@ -75,24 +77,27 @@ def profile(
         raise SeacError("--save is for placing source, so it needs a .seac PROGRAM")
     loaded = None
     if program is not None:
-        loaded = load_program(program, parameters=parameters_from(settings), optimize=optimize)
+        parameters = parameters_from(settings)
+        loaded = load_program(program, parameters=parameters, optimize=optimize, model=model)
+        print_remarks(loaded.assembly)
         check_output(save, program, tape, *loaded.includes)
+    words = read_tape(tape) if tape else ()
     engine = engine or Engine.RTL
     try:
-        with machine_progress("Profiling", max_orders, max_cycles) as progress:
+        with progress_bar("Profiling"):
             if loaded is None:
                 from seac.tools.game import build_game
 
-                built = build_game(game.settings(), optimize=optimize)
-                found = profile_game(built, game.seed, engine=engine, progress=progress)
+                built = build_game(game.settings(), optimize=optimize, model=model)
+                found = profile_game(built, game.seed, engine=engine)
             else:
                 found = profile_program(
                     loaded,
-                    tape=read_tape(tape) if tape else (),
+                    tape=words,
                     max_orders=max_orders,
                     max_cycles=max_cycles,
                     engine=engine,
-                    progress=progress,
+                    model=model,
                 )
     except ProfileSoFar as interrupt:
         found = interrupt.profile
@@ -136,7 +141,7 @@ def _print_tables(found: "Profile", most_lines: int | None) -> None:
     print_table(_ROUTINE_COLUMNS, [*routines, ["all", *cells(total)]])
     print()
     rows = found.by_line()
-    shown = [[Path(row.name).name, *cells(row.time), row.text] for row in rows[:most_lines]]
+    shown = [[row.name, *cells(row.time), row.text] for row in rows[:most_lines]]
     print_table(_LINE_COLUMNS, shown, text_columns=(0, len(_LINE_COLUMNS) - 1))
     if len(rows) > len(shown):
         print(f"... and {len(rows) - len(shown)} quicker lines; --lines 0 shows all.")

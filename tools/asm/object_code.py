@@ -5,9 +5,8 @@ from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum
 from typing import NamedTuple
 
-from seac.hdl.isa import MEMORY_WORDS, WILLIAMS_BASE, Op, Order, Unit
+from seac.hdl.isa import MEMORY_WORDS, SEAC, WILLIAMS_BASE, Access, Model, Op, Order, Unit
 from seac.tools.asm.mistakes import Location
-from seac.tools.asm.steps import Access, Step, steps_of
 from seac.tools.asm.values import Address, Whole, settle, to_word
 
 
@@ -44,6 +43,7 @@ class SourceLine(NamedTuple):
     scope: str
     label: str
     call: Location | None  # the line that called the macro which made the word
+    expanded: str = ""  # the text, with a macro's arguments in place of its parameters
 
     @property
     def routine(self) -> str:
@@ -70,17 +70,32 @@ class OpenOrder(NamedTuple):
         return self.alpha, self.beta, self.gamma, self.delta
 
     @property
-    def stores(self) -> bool:
-        return any(isinstance(step, Access) and step.writes for step in self.steps())
+    def accesses(self) -> list[Access]:
+        return [step for step in self.steps(SEAC) if isinstance(step, Access)]
 
-    def steps(self) -> tuple[Step, ...]:
+    def steps(self, model: Model) -> tuple[Access | int, ...]:
         # Only a unit and a count decide the steps, and they are always plain numbers.
         unit, count = (value if isinstance(value, int) else 0 for value in self.fields[:2])
-        return steps_of(Order(self.op, unit, count, 0, 0))
+        return Order(self.op, unit, count, 0, 0).steps(model)
 
     def settle(self, bases: Sequence[int]) -> Order:
         alpha, beta, gamma, delta = (settle(value, bases) for value in self.fields)
         return Order(self.op, alpha, beta, gamma, delta, self.halt)
+
+
+class Operand(NamedTuple):
+    """An order's operand as it was written."""
+
+    column: int
+    text: str
+
+
+class FieldValue(NamedTuple):
+    """An address that is put into a field of an order that is kept as data."""
+
+    address: Whole
+    where: Location
+    column: int
 
 
 @dataclass(eq=False, slots=True)
@@ -92,6 +107,8 @@ class Cell:
     block: int
     offset: int
     content: OpenOrder | Whole = 0
+    labelled: bool = False
+    operands: Sequence[Operand] = ()
 
     @property
     def address(self) -> Address:
@@ -115,12 +132,14 @@ class Block:
 
 
 @dataclass
-class Program:
+class ObjectCode:
     blocks: list[Block] = field(default_factory=list)
     start: Whole = 0
     text_units: set[Unit] = field(default_factory=set)
     relocatable_files: set[str] = field(default_factory=set)
-    field_values: list[Whole] = field(default_factory=list)  # the addresses in orders kept as data
+    field_values: list[FieldValue] = field(default_factory=list)
+    # By file and line: for each time that it was assembled, its first order or else its first word.
+    line_starts: dict[tuple[str, int], list[Cell]] = field(default_factory=dict)
 
     def cells(self) -> Iterator[Cell]:
         return (cell for block in self.blocks for cell in block.cells)
@@ -131,6 +150,12 @@ class Program:
             return None
         cells = self.blocks[value.block].cells
         return cells[value.offset] if 0 <= value.offset < len(cells) else None
+
+    def literals_of(self, cell: Cell) -> list[Cell | None]:
+        """For each address of an order, the literal that it names, if any."""
+        fields = cell.content.fields if isinstance(cell.content, OpenOrder) else ()
+        words = map(self.cell_at, fields[: len(cell.operands)])
+        return [word if word and word.source.kind == Kind.LITERAL else None for word in words]
 
     def add_block(self, block: Block) -> int:
         self.blocks.append(block)

@@ -1,17 +1,17 @@
-"""The time spent waiting for mercury, as a function of each word's phase: its address modulo 8."""
+"""The time spent waiting for mercury, as a function of each word's phase: its place in a line."""
 
 from collections import defaultdict
 from collections.abc import Collection
 from typing import NamedTuple
 
-from seac.hdl.isa import WILLIAMS_READ, WORDS_PER_LINE, Op
+from seac.hdl.isa import ALPHA, BETA, DELTA, Access, Model, Op
+from seac.tools.asm.object_code import Cell, Kind, Memory, ObjectCode, OpenOrder
 from seac.tools.asm.placement.flow import Flow
 from seac.tools.asm.placement.freedom import Freedom
-from seac.tools.asm.program import Cell, Kind, Memory, OpenOrder, Program
-from seac.tools.asm.steps import ALPHA, BETA, Access
 
 COMMUTATIVE = (Op.ADD, Op.MUL, Op.MULR, Op.MULL)
 UNKNOWN = -1  # the node of an address that the program computes
+_FETCH_FROM_TUBES = Access(DELTA).williams_time
 _MOST_WEIGHT = 1 << 24
 _MOST_HOPS = 64  # followed through orders that touch no mercury
 
@@ -32,9 +32,9 @@ class Wait(NamedTuple):
     gap: int
     weight: int
 
-    def cycles(self, difference: int) -> int:
-        """The weighted wait, if the phases differ by that much."""
-        return self.weight * ((difference - self.gap - 1) % WORDS_PER_LINE)
+    def cycles(self, difference: int, period: int) -> int:
+        """The weighted wait, if the phases differ by that much in lines of `period` words."""
+        return self.weight * ((difference - self.gap - 1) % period)
 
 
 class _Stop(NamedTuple):
@@ -45,9 +45,9 @@ _Route = list[_Stop | int]  # an order's uses of mercury, and the fixed times be
 Choice = list[list[Wait]]  # an order's waits as written, and perhaps with α and β swapped
 
 
-class Model:
-    def __init__(self, program: Program, freedom: Freedom, flow: Flow) -> None:
-        self._program, self._freedom = program, freedom
+class WaitGraph:
+    def __init__(self, program: ObjectCode, freedom: Freedom, flow: Flow, model: Model) -> None:
+        self._program, self._freedom, self._model = program, freedom, model
         self.nodes = [Node(cell) for cell in program.cells() if self._in_mercury(cell)]
         self._numbers = {node: number for number, node in enumerate(self.nodes)}
         most = max((passes for ahead in flow.values() for passes in ahead.values()), default=1)
@@ -90,7 +90,7 @@ class Model:
         choices = {}
         for cell, variants in routes.items():
             visits = max(sum(self._entries[cell]), sum(self._flow[cell].values()), 1)
-            choices[cell] = [_waits(route, arrivals[cell], visits) for route in variants]
+            choices[cell] = [self._waits(route, arrivals[cell], visits) for route in variants]
         return choices
 
     def _arrivals(self, routes: dict[Cell, list[_Route]]) -> dict[Cell, dict[tuple[int, int], int]]:
@@ -104,24 +104,40 @@ class Model:
             for ahead, gap, passes in hops:  # grows as it goes
                 last, time = tails[ahead]
                 if last is not None:
-                    arrivals[ahead][node, gap % WORDS_PER_LINE] += passes
+                    arrivals[ahead][node, gap % self._model.words_per_line] += passes
                 elif len(hops) < _MOST_HOPS:
                     onward = self._flow[ahead]
                     total = sum(onward.values())
                     hops += [(to, gap + time, passes * n // total) for to, n in onward.items()]
         return arrivals
 
+    def _waits(
+        self, route: _Route, arrivals: dict[tuple[int, int], int], visits: int
+    ) -> list[Wait]:
+        waits, time = [], 0
+        for step in route:
+            if isinstance(step, _Stop):
+                waits += [
+                    Wait(node, step.node, (gap + time) % self._model.words_per_line, weight)
+                    for (node, gap), weight in arrivals.items()
+                    if weight and UNKNOWN not in (node, step.node)
+                ]
+                arrivals, time = {(step.node, 0): visits}, 0
+            else:
+                time += step
+        return waits
+
     def _in_mercury(self, cell: Cell) -> bool:
         return self._program.blocks[cell.block].memory == Memory.MERCURY
 
     def _routes_of(self, cell: Cell) -> list[_Route]:
         order = cell.content
-        fetch = _Stop(self._numbers[Node(cell)]) if self._in_mercury(cell) else WILLIAMS_READ
+        fetch = _Stop(self._numbers[Node(cell)]) if self._in_mercury(cell) else _FETCH_FROM_TUBES
         if not isinstance(order, OpenOrder):
             return [[fetch, _Stop(UNKNOWN)]]
         route = [fetch] + [
             self._access(cell, order, step) if isinstance(step, Access) else step
-            for step in order.steps()
+            for step in order.steps(self._model)
         ]
         # With γ in the mercury, the swap cannot change when the next order starts.
         if (
@@ -157,18 +173,3 @@ def _tail(route: _Route) -> tuple[int | None, int]:
     for step in route:
         node, gap = (step.node, 0) if isinstance(step, _Stop) else (node, gap + step)
     return node, gap
-
-
-def _waits(route: _Route, arrivals: dict[tuple[int, int], int], visits: int) -> list[Wait]:
-    waits, time = [], 0
-    for step in route:
-        if isinstance(step, _Stop):
-            waits += [
-                Wait(node, step.node, (gap + time) % WORDS_PER_LINE, weight)
-                for (node, gap), weight in arrivals.items()
-                if weight and UNKNOWN not in (node, step.node)
-            ]
-            arrivals, time = {(step.node, 0): visits}, 0
-        else:
-            time += step
-    return waits

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from seac.hdl.isa import Op
 from seac.sim.errors import SeacError
-from seac.tools.asm import Assembly, Kind, Traffic
+from seac.tools.asm.assembly import Assembly
+from seac.tools.asm.object_code import Kind
 from seac.tools.asm.syntax import strip_comment
-from seac.tools.asm.traffic import fingerprint
+from seac.tools.asm.traffic import Traffic, fingerprint
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,7 @@ class Profile:
             if self.assembly is None or address not in self.assembly.lines:
                 return f"address {address}", ""
             where = self.assembly.lines[address].where.outermost
-            return str(where), " ".join(strip_comment(where.text).split())
+            return self.assembly.brief(where), " ".join(strip_comment(where.text).split())
 
         return self._rows(line_of)
 
