@@ -4,17 +4,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import NamedTuple
 
-from seac.hdl.isa import PULSES_PER_SECOND, Op, Unit
+from seac.hdl.isa import PULSES_PER_SECOND, Model, Op, Unit
 from seac.sim.engines import Engine
 from seac.tools.asm import Memory
 from seac.tools.throughput import published
 from seac.tools.throughput.orders import OrderTime
 from seac.tools.throughput.programs import GameTime, ProgramTime
 from seac.tools.throughput.published import Published
+from seac.tools.throughput.tables import TableTime
 
 STATISTICS = ("least", "mean", "most")
-ORDER_NAMES = {
-    Op.ADD: "add",
+ORDER_NAMES = {op: op.name.lower() for op in Op} | {
     Op.SUB: "subtract",
     Op.MUL: "multiply",
     Op.MULR: "rounded multiply",
@@ -43,10 +43,12 @@ class Figure(NamedTuple):
 @dataclass(frozen=True)
 class Throughput:
     engine: Engine  # that timed the orders
+    model: Model
     programs: Sequence[ProgramTime]
     compared: ProgramTime  # the one whose orders are costed on other machines
     orders: Sequence[OrderTime] = ()
     units: Mapping[Unit, float] = field(default_factory=dict)  # the time to print one word
+    tables: Sequence[TableTime] = ()
 
     @property
     def games(self) -> list[GameTime]:
@@ -54,7 +56,8 @@ class Throughput:
 
     def figures(self) -> list[Figure]:
         programs = (figure for program in self.programs for figure in _program_figures(program))
-        return [*self.order_figures(), *self.rate_figures(), *programs, *self.estimates()]
+        tables = map(_table_figure, self.tables)
+        return [*self.order_figures(), *self.rate_figures(), *programs, *tables, *self.estimates()]
 
     def order_figures(self) -> Iterator[Figure]:
         for time in self.orders:
@@ -85,6 +88,12 @@ class Throughput:
                 None,
                 {"estimate": True, "machine": machine._asdict()},
             )
+
+
+def _table_figure(table: TableTime) -> Figure:
+    digits = [comparison._asdict() for comparison in table.comparisons]
+    details = {"engine": table.engine, "orders": table.orders, "printing": table.typing}
+    return Figure(table.name, table.cycles, None, {**details, "digits": digits})
 
 
 def _program_figures(program: ProgramTime) -> Iterator[Figure]:

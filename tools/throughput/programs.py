@@ -1,23 +1,21 @@
-"""Timing whole programs and games, and the engines that run them."""
+"""Timing whole programs and games, in each layout of their words."""
 
-import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from seac.hdl.isa import PULSES_PER_SECOND
+from seac.hdl.isa import PULSES_PER_SECOND, Model
 from seac.sim.engines import Engine, create_machine
-from seac.sim.image import Image
-from seac.sim.snapshot import Snapshot
+from seac.sim.progress import listening
+from seac.tools.asm import firmware_file
+from seac.tools.asm.profile import Profile
+from seac.tools.asm.profiler import Profiler
 from seac.tools.game import Settings, build_game
 from seac.tools.game.paper import ECHO, PaperGame
-from seac.tools.profiling import Profile, profile_game
-from seac.tools.throughput.published import Published
+from seac.tools.programs import Program, load_program
+from seac.tools.throughput.published import PRIME, Published
 
 PLACED, SOURCE_ORDER = "placed", "source order"
 ECHO_TRIALS = 45_500  # Kirsch gives no score for this game, only the move at which it locked in
-
-# Enough pulses to keep each engine busy for a moment.
-_SAMPLE_CYCLES = {Engine.RTL: 30_000_000, Engine.FAST: 1_000_000_000, Engine.AMARANTH: 1_000}
 
 
 @dataclass(frozen=True)
@@ -44,42 +42,59 @@ class GameTime(ProgramTime):
         return self.trials * PULSES_PER_SECOND / self.profile.total.cycles
 
 
+@dataclass(frozen=True)
+class Stopwatch:
+    """Runs programs, all in the same way. What they print is dropped."""
+
+    engine: Engine
+    model: Model
+    tape: Sequence[int] = ()
+    max_orders: int | None = None
+
+    def profile(self, program: Program) -> Profile:
+        profiler = Profiler(program.assembly)
+        stop, _ = self._run(program, profiler)
+        return profiler.profile(stop)
+
+    def cycles(self, program: Program) -> int:
+        """The time of the orders that it finishes, as in a profile, but found sooner."""
+        stop, cycles = self._run(program)
+        stopped_within_an_order = stop in ("input", "illegal")
+        return self.profile(program).total.cycles if stopped_within_an_order else cycles
+
+    def _run(self, program: Program, *observers: Profiler) -> tuple[str, int]:
+        machine = create_machine(program.state, self.engine, model=self.model)
+        machine.feed(self.tape)
+        with machine, machine.observed_by(*observers), listening(machine.take_output):
+            return machine.run(max_orders=self.max_orders), machine.cycles
+
+
+def time_prime_test(engine: Engine, model: Model) -> ProgramTime:
+    source, stopwatch = firmware_file("prime.seac"), Stopwatch(engine, model)
+    profile = stopwatch.profile(load_program(source, model=model))
+    plain = stopwatch.cycles(load_program(source, optimize=False, model=model))
+    layouts = {PLACED: profile.total.cycles, SOURCE_ORDER: plain}
+    return ProgramTime("trial division of 99,999,999,977", engine, profile, layouts, PRIME)
+
+
 def as_long_as_kirschs(paper: PaperGame) -> Settings:
     """The game, stopped after as many trials as the first time that he played it."""
     trials = ECHO_TRIALS if paper is ECHO else sum(paper.scores[0])
     return replace(paper.settings, lead=None, trials=trials)
 
 
-def time_game(paper: PaperGame, engine: Engine) -> GameTime:
-    settings = as_long_as_kirschs(paper)
+def time_game(paper: PaperGame, engine: Engine, model: Model) -> GameTime:
+    settings, stopwatch = as_long_as_kirschs(paper), Stopwatch(engine, model)
 
-    def cycles(optimize: bool, swap: bool) -> int:
-        return (
-            build_game(settings, optimize=optimize, swap_memories=swap).play(engine=engine).cycles
-        )
+    def program(optimize: bool, swap: bool) -> Program:
+        game = build_game(settings, optimize=optimize, swap_memories=swap, model=model)
+        return Program(game.image(), game.assembly)
 
-    profile = profile_game(build_game(settings), engine=engine)
+    profile = stopwatch.profile(program(optimize=True, swap=False))
     layouts = {
         PLACED: profile.total.cycles,
-        SOURCE_ORDER: cycles(optimize=False, swap=False),
-        f"swapped, {PLACED}": cycles(optimize=True, swap=True),
-        f"swapped, {SOURCE_ORDER}": cycles(optimize=False, swap=True),
+        SOURCE_ORDER: stopwatch.cycles(program(optimize=False, swap=False)),
+        f"swapped, {PLACED}": stopwatch.cycles(program(optimize=True, swap=True)),
+        f"swapped, {SOURCE_ORDER}": stopwatch.cycles(program(optimize=False, swap=True)),
     }
     return GameTime(paper.name, engine, profile, layouts, trials=settings.trials or 0)
-
-
-def engine_speeds(
-    state: Image | Snapshot, cycles: int, tape: Sequence[int] = ()
-) -> dict[Engine, float]:
-    """How many times as fast as SEAC each engine runs the start of a program of that length."""
-    speeds = {}
-    for engine, sample in _SAMPLE_CYCLES.items():
-        if engine == Engine.FAST and isinstance(state, Snapshot) and state.registers:
-            continue  # it cannot take up an order half done
-        machine = create_machine(state, engine)
-        machine.feed(tape)
-        first, began = machine.cycles, time.perf_counter()
-        machine.run(max_cycles=first + min(cycles, sample))
-        seconds = time.perf_counter() - began
-        speeds[engine] = (machine.cycles - first) / PULSES_PER_SECOND / seconds
-    return speeds

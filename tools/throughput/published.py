@@ -1,4 +1,4 @@
-"""Published times in microseconds. Grade D is documented; R is recalled, and was not checked."""
+"""Published times, in microseconds, and digits. Grade D is documented, and R only recalled."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -54,6 +54,14 @@ UNITS = {
 }
 
 PRIME = _recalled(30 * 60e6)
+
+# Abscissas and weights from later reprints of Davis and Rabinowitz's table.
+GAUSS_20 = {
+    "least": ("0.07652652113349733375", "0.15275338713072585070"),
+    "greatest": ("0.99312859918509492479", "0.01761400713915211831"),
+}
+WILSON_QUOTIENTS = (1, 1, 0, 5, 1, 0, 5, 2, 8, 18, 19, 7)  # OEIS A002068
+WILSON_PRIMES = (5, 13, 563)
 
 
 class Contemporary(NamedTuple):

@@ -3,7 +3,7 @@ import json
 import pytest
 from loops import loop_source
 
-from seac.hdl.isa import Op
+from seac.hdl.isa import MODELS, Op
 from seac.sim.engines import create_machine
 from seac.sim.errors import SeacError
 from seac.tools.asm import Memory
@@ -27,8 +27,17 @@ def test_orders_on_the_hdl_take_the_times_of_the_rules(op, mercury, williams):
     assert time_order(machine, op, Memory.WILLIAMS)[2:] == (williams,) * 3
 
 
+@pytest.mark.parametrize("model", MODELS, ids=str)
+def test_orders_follow_the_model(model):
+    machine, length = create_machine(None, "fast", model=model), model.words_per_line
+    for op, accesses, work in ((Op.CMP, 3, 1), (Op.MUL, 4, 44 // model.multiplier_digits)):
+        if length < 32 or op == Op.CMP:
+            expected = [48 * (accesses * wait + work) for wait in (1, (1 + length) / 2, length)]
+            assert list(time_order(machine, op, Memory.MERCURY)[2:]) == expected
+
+
 def test_the_whole_table(seac, tmp_path):
-    done = seac("throughput", "--engine", "fast", "--json", "--report", "t.html")
+    done = seac("throughput", "--json", "--report", "t.html")
     figures = {figure["name"]: figure for figure in map(json.loads, done.stdout.splitlines())}
     assert len(figures) == len(done.stdout.splitlines())
     for name, figure in figures.items():
@@ -42,7 +51,22 @@ def test_the_whole_table(seac, tmp_path):
     assert game["measured_us"] < figures["25% inverse, source order"]["measured_us"]
     assert game["times_as_fast"].keys() == {"rtl", "fast", "amaranth"}
     assert figures["estimate: 25% inverse on SWAC"]["estimate"]
-    assert (tmp_path / "t.html").read_text().count("<img") == 3
+    assert figures["add, mercury, mean"]["engine"] == "rtl"
+    digits = figures["gauss.seac, n=20"]["digits"] + figures["wilson.seac, limit=10000"]["digits"]
+    assert len(digits) == 6 and all(each["ours"] == each["published"] for each in digits)
+    page = (tmp_path / "t.html").read_text()
+    assert page.count("<img") == 3 and page.count("0.07652652113349733375") == 2
+
+
+@pytest.mark.slow
+def test_a_quicker_multiplier_shortens_every_program():
+    seac, quicker = (
+        measure_throughput("fast", speeds=False, model=model).figures()
+        for model in (None, "multiplier-digits=4")
+    )
+    for before, after in zip(seac, quicker, strict=True):
+        if before.name.endswith("source order") or ".seac" in before.name:
+            assert after.measured_us < before.measured_us
 
 
 @pytest.mark.slow
@@ -58,6 +82,22 @@ def test_a_users_program_is_timed_in_each_layout(seac, tmp_path):
         seac("asm", "loop.seac", "-o", "loop.img", *options)
         cycles = json.loads(seac("run", "loop.img", "--engine", "fast", "--json").stdout)["cycles"]
         assert f"{cycles:,}" in text
+
+
+def test_a_users_program_takes_parameters_and_a_model(seac, tmp_path):
+    (tmp_path / "p.seac").write_text(
+        ".param n\ntop: mull x, #3, x\ncmp x, #n, top\nout! wire, 1, x\nx: .int 1"
+    )
+    options = ["--set", "n=1000", "--model", "words-per-line=2,multiplier-digits=4", "--json"]
+    lines = seac("throughput", "--program", "p.seac", *options).stdout.splitlines()
+    cycles = json.loads(seac("run", "p.seac", *options).stdout)["cycles"]
+    assert json.loads(lines[0])["measured_us"] == cycles
+
+
+def test_a_program_that_waits_for_input_is_timed_to_its_last_whole_order(tmp_path):
+    (tmp_path / "p.seac").write_text(".memory williams\ntop: in wire, 1, x, top\nx: .int 0")
+    (timed,) = measure_program(tmp_path / "p.seac", tape=[0] * 3, speeds=False).programs
+    assert timed.profile.stop == "input" and set(timed.layouts.values()) == {48 + 3 * 3600}
 
 
 def test_a_program_that_never_halts_is_stopped(tmp_path):

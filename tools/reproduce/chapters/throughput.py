@@ -3,10 +3,11 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from seac.hdl.isa import PULSES_PER_SECOND
+from seac.hdl.isa import MINOR_CYCLE, PULSES_PER_SECOND
 from seac.tools.common.figures import BLUE, GOLD, GREEN, GREY, INK, RED, new_figure
+from seac.tools.reproduce.chapters import throughput_account as account
 from seac.tools.reproduce.results import Chapter, Chart, Plan
-from seac.tools.throughput import Throughput, account, measure_throughput, published
+from seac.tools.throughput import Throughput, measure_throughput, published
 from seac.tools.throughput.figures import ORDER_NAMES
 from seac.tools.throughput.programs import SOURCE_ORDER
 
@@ -28,17 +29,20 @@ def chapter_of(result: Throughput) -> Chapter:
     )
     trial_chart = Chart("Where the time of one trial goes.", partial(_draw_trials, result))
     others_chart = Chart(
-        f"{result.compared.name}: measured on SEAC, and estimated for the others.",
+        f"{result.compared.name}: measured in blue, and estimated for the others.",
         partial(_draw_contemporaries, result),
     )
+    turn = result.model.words_per_line * MINOR_CYCLE
     body = [
-        "A word in the mercury can be used only as it comes out of its line, once in 384 µs, so "
-        "the place of each word decides the speed. We do not know how carefully the programs of "
-        "1954 were laid out. Each time is therefore given twice: with the words in the order in "
+        *account.model(result),
+        f"A word in the mercury can be used only as it comes out of its line, once in {turn:,} µs, "
+        "so the place of each word decides the speed. We do not know how carefully the programs "
+        "of 1954 were laid out. Times are therefore given twice: with the words in the order in "
         "which they were written, and placed by our assembler to wait least.",
         *([orders_chart, *account.orders(result)] if result.orders else []),
         *account.programs(result),
         *([trial_chart] if result.games else []),
+        *(account.tables(result) if result.tables else []),
         others_chart,
         *account.contemporaries(result),
     ]
@@ -80,11 +84,12 @@ def _draw_trials(result: Throughput) -> "Figure":
 def _draw_contemporaries(result: Throughput) -> "Figure":
     profile = result.compared.profile
     times = {machine.name: machine.estimate(profile.mix) for machine in published.CONTEMPORARIES}
-    times["SEAC"] = profile.total.cycles - profile.total.printing
+    ours = account.machine_name(result)
+    times[ours] = profile.total.cycles - profile.total.printing
     names = sorted(times, key=lambda name: -times[name])
     with new_figure(height=2.8) as figure:
         axes = figure.subplots()
-        colours = [BLUE if name == "SEAC" else GREY for name in names]
+        colours = [BLUE if name == ours else GREY for name in names]
         axes.barh(names, [times[name] / PULSES_PER_SECOND for name in names], 0.6, color=colours)
         axes.set(xlabel="seconds, without input and output")
     return figure

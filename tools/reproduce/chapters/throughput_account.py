@@ -1,8 +1,8 @@
-"""The measurements as paragraphs and tables, for the terminal and the report alike."""
+"""The measured times as paragraphs and tables, for the terminal and the report alike."""
 
 from collections.abc import Iterator
 
-from seac.hdl.isa import PULSES_PER_SECOND, Op
+from seac.hdl.isa import PULSES_PER_SECOND, SEAC, Op
 from seac.tools.asm import Memory
 from seac.tools.common.units import format_cycles
 from seac.tools.reproduce.results import Table, figure_text
@@ -20,10 +20,22 @@ _STOPS = {
 
 
 def account(result: Throughput) -> Part:
+    yield from model(result)
     if result.orders:
         yield from orders(result)
     yield from programs(result)
+    if result.tables:
+        yield from tables(result)
     yield from contemporaries(result)
+
+
+def model(result: Throughput) -> Part:
+    if result.model != SEAC:
+        yield f"These times are of the model {result.model}. Any published ones are SEAC's."
+
+
+def machine_name(result: Throughput) -> str:
+    return "SEAC" if result.model == SEAC else "This model"
 
 
 def orders(result: Throughput) -> Part:
@@ -38,7 +50,7 @@ def orders(result: Throughput) -> Part:
             cells = (f"({each.grade}) {each.microseconds:,.0f}" if each else "" for each in known)
             rows.append(["– published", *cells])
     yield Table(
-        f"Microseconds for an order, over every arrangement of its words (engine {result.engine}).",
+        f"Microseconds for an order, with its words at every distance (engine {result.engine}).",
         ("order", "mercury: least", "mean", "most", "Williams"),
         rows,
     )
@@ -126,12 +138,36 @@ def _games(games: list[GameTime]) -> Part:
     )
 
 
+def tables(result: Throughput) -> Part:
+    yield Table(
+        f"Two tables of the 1950s, computed again (engine {result.tables[0].engine}).",
+        ("example", "orders", "time", "of which typing"),
+        [
+            (table.name, f"{table.orders:,}", *map(format_cycles, (table.cycles, table.typing)))
+            for table in result.tables
+        ],
+    )
+    comparisons = [each for table in result.tables for each in table.comparisons]
+    yield Table(
+        "What they typed, beside the published digits.", ("", "published", "ours"), comparisons
+    )
+    agreeing = sum(each.published == each.ours for each in comparisons)
+    yield (
+        f"{agreeing} of these {len(comparisons)} agree in every digit. Davis and Rabinowitz "
+        "computed the abscissas and weights of Gaussian quadrature on SEAC, for orders 16 to 48, "
+        "and published them in 1956 (D); these digits are from later reprints. Goldberg published "
+        "the Wilson quotients ((p − 1)! + 1)/p modulo p in 1953 (D); the values here are those of "
+        "OEIS A002068. That he used SEAC, and went to 10,000, is recalled (R). We found neither "
+        "running time, and the routines are ours."
+    )
+
+
 def contemporaries(result: Throughput) -> Part:
     profile = result.compared.profile
     ours = format_cycles(profile.total.cycles - profile.total.printing)
     yield Table(
         f"An estimate, not a measurement: the orders of {result.compared.name} on other machines "
-        f"of the day, without input and output. SEAC takes {ours}.",
+        f"of the day, without input and output. {machine_name(result)} takes {ours}.",
         ("machine", "add, µs", "multiply, µs", "addresses", "estimate", "source"),
         [
             (
