@@ -1,0 +1,90 @@
+"""Games between two routines, which the page watches."""
+
+import time
+from dataclasses import dataclass
+from typing import Any
+
+from seac.hdl.isa import PULSES_PER_SECOND
+from seac.sim.errors import SeacError
+from seac.sim.machine import NO_LIMIT
+from seac.tools.common.units import format_cycles
+from seac.tools.game import Match, Score
+from seac.tools.game.describe import describe_settings, luck_limit
+from seac.tools.game.players import FAMILIES, LEARNERS, OPPONENTS
+from seac.tools.game.settings import player_name
+from seac.tools.web.dispatch import exposed
+from seac.tools.web.game_options import game_and_seed
+from seac.tools.web.scoreboard import Moves, Point, point_of, stimuli_of
+from seac.tools.web.slices import SLICE_SECONDS
+
+_POINTS_IN_A_CHART = 200
+_STEP_CYCLES = range(20_000, 4_000_000)  # from about a trial to a small part of a slice
+
+_matches: dict[int, Match] = {}  # by the page's number for the place where each is shown
+
+
+@dataclass(frozen=True)
+class Opening:
+    learner: str
+    opponent: str
+    settings: str
+    stimuli: list[Moves]
+
+
+@dataclass(frozen=True)
+class Stretch:
+    points: list[Point]
+    score: Score
+    numbers: list[float]
+    seconds: float  # on the machine's clock, since the game began
+    machine_time: str
+    ending: str | None
+
+
+@exposed
+def players() -> dict[str, list[str]]:
+    families = [f"{family}:{argument}" for family, argument in FAMILIES.items()]
+    named = [name for name in OPPONENTS if name != "human"]
+    return {"learners": list(LEARNERS), "opponents": [*families, *named]}
+
+
+@exposed
+def begin(place: int, options: dict[str, Any]) -> Opening:
+    game, seed = game_and_seed(options)
+    settings = game.settings
+    if settings.human:
+        raise SeacError("a game with a person cannot be watched: choose another opponent")
+    _matches[place] = game.start(seed)
+    names = player_name(settings.learner), player_name(settings.opponent)
+    return Opening(*names, describe_settings(game), stimuli_of(game))
+
+
+@exposed
+def advance(place: int, until: float | None) -> Stretch:
+    """Play for a slice at most, or until the machine's clock shows that many seconds."""
+    match = _matches[place]
+    machine = match.machine
+    last_cycle = NO_LIMIT if until is None else int(until * PULSES_PER_SECOND)
+    deadline = time.perf_counter() + SLICE_SECONDS
+    points = []
+    while not match.over and machine.cycles < last_cycle and time.perf_counter() < deadline:
+        step = min(max(machine.cycles // _POINTS_IN_A_CHART, _STEP_CYCLES.start), _STEP_CYCLES.stop)
+        match.advance(cycles=min(step, last_cycle - machine.cycles))
+        points.append(point_of(match.score))
+    return Stretch(
+        points,
+        match.score,
+        [round(number, 3) for number in match.conditioning],
+        machine.cycles / PULSES_PER_SECOND,
+        format_cycles(machine.cycles),
+        _describe_ending(match) if match.over else None,
+    )
+
+
+def _describe_ending(match: Match) -> str:
+    trials, lead, _ = point_of(match.score)
+    if not lead:
+        return f"After {trials:,} trials the game is drawn."
+    winner = "learner" if lead > 0 else "opponent"
+    luck = "which luck alone could do" if abs(lead) <= luck_limit(trials) else "which is beyond luck"
+    return f"After {trials:,} trials the {winner} is ahead by {abs(lead):,}, {luck}."

@@ -1,0 +1,73 @@
+"""The game that a visitor plays against the animal."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from seac.sim.errors import SeacError
+from seac.tools.common.units import format_cycles
+from seac.tools.game import Match
+from seac.tools.game.describe import habits, judge_score, luck_limit
+from seac.tools.web.dispatch import exposed
+from seac.tools.web.game_options import game_and_seed
+from seac.tools.web.scoreboard import Moves, Point, point_of, stimuli_of
+
+_MOST_HABITS = 3
+
+_match: Match | None = None
+
+
+@dataclass(frozen=True)
+class Opening:
+    stimuli: list[Moves]
+    band: list[Point]  # at each trial of the whole game
+
+
+@dataclass(frozen=True)
+class Verdict:
+    score: str
+    rule: str
+    formula: str | None
+    fit: float | None
+    habits: list[str]
+    machine_time: str
+
+
+@exposed
+def begin(options: dict[str, Any]) -> Opening:
+    global _match
+    game, seed = game_and_seed(options | {"opponent": "human"})
+    _match = game.start(seed, record=True)
+    _match.advance()
+    band = [(trial, 0, luck_limit(trial)) for trial in range((game.settings.trials or 0) + 1)]
+    return Opening(stimuli_of(game), band)
+
+
+@exposed
+def move(move: int) -> dict[str, Any]:
+    match = _current()
+    trial = match.move(move)
+    more = {"matched": trial.matched, "point": point_of(trial.score), "over": match.over}
+    return trial._asdict() | more
+
+
+@exposed
+def finish() -> Verdict:
+    from seac.tools.formula import read_moves
+
+    match = _current()
+    result = match.leave()
+    strategy = read_moves(*result.moves(), str(match.game.settings.view))
+    return Verdict(
+        judge_score(result),
+        strategy.sentence_for_player,
+        strategy.formula,
+        strategy.fit,
+        habits(match.game, result, _MOST_HABITS),
+        format_cycles(result.cycles),
+    )
+
+
+def _current() -> Match:
+    if _match is None:
+        raise SeacError("no game has begun")
+    return _match
