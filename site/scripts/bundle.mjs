@@ -17,7 +17,7 @@ await Promise.all([
     entryPoints: ["src/main.ts"],
     splitting: true,
     chunkNames: "[name]-[hash]",
-    loader: { ".woff2": "file" },
+    loader: { ".woff2": "file", ".html": "text" },
     assetNames: "fonts/[name]",
   }),
   build({ ...common, entryPoints: { seac: "src/seac.ts", worker: "src/python/worker.ts" } }),

@@ -5,16 +5,14 @@ from typing import Any
 
 from seac.sim.engines import create_machine
 from seac.sim.errors import SeacError
-from seac.sim.machine import NO_LIMIT, Machine, Stop
+from seac.sim.machine import NO_LIMIT
 from seac.tools.common.ranges import check_whole
 from seac.tools.formats import parse_tape
 from seac.tools.programs import parse_program
 from seac.tools.running import run_record
 from seac.tools.web.dispatch import exposed
 from seac.tools.web.game_options import game_and_seed, read_options
-from seac.tools.web.slices import Slicer
-
-MAX_OUTPUT_WORDS = 1_000_000
+from seac.tools.web.slices import Slicer, run_in_slices
 
 Record = dict[str, Any]
 
@@ -29,7 +27,7 @@ def run(name: object, text: object, options: dict[str, Any]) -> Generator[None, 
     max_cycles = check_whole("maxCycles", given.get("max_cycles", NO_LIMIT), 0, NO_LIMIT)
     machine = create_machine(parse_program(name, text, model=model).state, model=model)
     machine.feed(parse_tape("input", tape))
-    stop = yield from _run_in_slices(machine, max_orders, max_cycles)
+    stop = yield from run_in_slices(machine, max_orders, max_cycles)
     return run_record(machine, stop, bool(given.get("dump")))
 
 
@@ -43,23 +41,3 @@ def play(options: dict[str, Any]) -> Generator[None, None, Record]:
         slicer.run(lambda cycles: match.advance(cycles=cycles))
         yield
     return match.result().as_json()
-
-
-def _run_in_slices(
-    machine: Machine, max_orders: int, max_cycles: int
-) -> Generator[None, None, Stop]:
-    def run_for(cycles: int) -> Stop:
-        last_cycle = min(max_cycles, machine.cycles + cycles)
-        return machine.run(max_orders=max_orders, max_cycles=last_cycle)
-
-    slicer = Slicer()
-    while True:
-        stop = slicer.run(run_for)
-        if stop != Stop.LIMIT or machine.orders >= max_orders or machine.cycles >= max_cycles:
-            return stop
-        if len(machine.output) > MAX_OUTPUT_WORDS:
-            raise SeacError(
-                f"the program has printed over {MAX_OUTPUT_WORDS:,} words, "
-                "which is more than a page may hold: give maxOrders"
-            )
-        yield

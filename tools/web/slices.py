@@ -1,12 +1,16 @@
 """Cuts a run into slices of about a frame, between which the worker takes messages."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from typing import TypeVar
+
+from seac.sim.errors import SeacError
+from seac.sim.machine import Machine, Stop
 
 T = TypeVar("T")
 
 SLICE_SECONDS = 0.012
+MAX_OUTPUT_WORDS = 1_000_000
 _FEWEST_CYCLES = 10_000
 _MOST_GROWTH = 4
 
@@ -24,3 +28,25 @@ class Slicer:
         seconds = max(time.perf_counter() - started, SLICE_SECONDS / _MOST_GROWTH)
         self._cycles = max(_FEWEST_CYCLES, int(self._cycles * SLICE_SECONDS / seconds))
         return result
+
+
+def run_in_slices(
+    machine: Machine, max_orders: int, max_cycles: int
+) -> Generator[None, None, Stop]:
+    """`machine.run`, for a caller that keeps all that is printed."""
+
+    def run_for(cycles: int) -> Stop:
+        last_cycle = min(max_cycles, machine.cycles + cycles)
+        return machine.run(max_orders=max_orders, max_cycles=last_cycle)
+
+    slicer = Slicer()
+    while True:
+        stop = slicer.run(run_for)
+        if stop != Stop.LIMIT or machine.orders >= max_orders or machine.cycles >= max_cycles:
+            return stop
+        if len(machine.output) > MAX_OUTPUT_WORDS:
+            raise SeacError(
+                f"the program has printed over {MAX_OUTPUT_WORDS:,} words, "
+                "which is more than a page may hold: give it a limit"
+            )
+        yield
