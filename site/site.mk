@@ -1,14 +1,14 @@
 # The site. Only these targets need Node.
-.PHONY: site site-pages serve site-lint site-test
+.PHONY: site site-draft serve site-lint site-test
 
 PORT ?= 8000
 
 site: .venv/site-installed site/node_modules/.package-lock.json
 	$(BIN)/python -m seac.tools.web.publish
 
-# All but the report, which is the slow part.
-site-pages: .venv/site-installed site/node_modules/.package-lock.json
-	$(BIN)/python -m seac.tools.web.publish --no-report
+# For trying a change: it skips the report and the other models, which are the slow parts.
+site-draft: .venv/site-installed site/node_modules/.package-lock.json
+	$(BIN)/python -m seac.tools.web.publish --draft
 
 serve: site
 	$(BIN)/python -m http.server --bind 127.0.0.1 --directory build/site $(PORT)

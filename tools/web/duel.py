@@ -86,5 +86,7 @@ def _describe_ending(match: Match) -> str:
     if not lead:
         return f"After {trials:,} trials the game is drawn."
     winner = "learner" if lead > 0 else "opponent"
-    luck = "which luck alone could do" if abs(lead) <= luck_limit(trials) else "which is beyond luck"
+    luck = (
+        "which luck alone could do" if abs(lead) <= luck_limit(trials) else "which is beyond luck"
+    )
     return f"After {trials:,} trials the {winner} is ahead by {abs(lead):,}, {luck}."

@@ -1,7 +1,7 @@
 // Downloads Pyodide and our Python, and starts them.
 import { loadPyodide, type PyodideAPI } from "pyodide";
 import { info } from "../../node_modules/pyodide/pyodide-lock.json";
-import { Downloads, fetchManifest, filesOf } from "./download";
+import { type Bytes, download, downloadAtOnce, fetchManifest, filesOf } from "./download";
 
 export type Reply = [kind: "progress" | "result" | "error", json: string, buffers: Uint8Array[]];
 
@@ -12,22 +12,38 @@ export interface Dispatcher {
   cancel(id: number): void;
 }
 
+interface Emscripten {
+  _module: { memory: WebAssembly.Memory };
+}
+
 const TOO_OLD =
   "This browser is too old to run SEAC. Chrome 112, Firefox 121 or Safari 18.2 will do, or later.";
 
 export async function boot(base: string, report: (share: number) => void): Promise<Dispatcher> {
   if (!("WebAssembly" in self && "DecompressionStream" in self)) throw new Error(TOO_OLD);
   const manifest = await fetchManifest(base);
-  const downloads = new Downloads(base, manifest, report);
-  const [pyodide, packs] = await Promise.all([
+  let received = 0;
+  const bytesOf = (name: string) =>
+    download(base, name, (size) => {
+      received += size;
+      report(received / manifest.bytesAtStart);
+    });
+  const [pyodide, packs, machine] = await Promise.all([
     startInterpreter(
-      downloads.bytes(manifest.runtime),
-      downloads.bytes(manifest.interpreter),
-      downloads.bytes(manifest.standardLibrary),
+      bytesOf(manifest.runtime),
+      bytesOf(manifest.interpreter),
+      bytesOf(manifest.standardLibrary),
     ),
-    Promise.all(manifest.packs.map((name) => downloads.bytes(name))),
+    Promise.all(manifest.packs.map(bytesOf)),
+    bytesOf(manifest.usualModules),
   ]);
   for (const pack of packs) unpack(pyodide, pack);
+  const usual = new Map(filesOf(machine));
+  const keys = [...usual.keys(), ...Object.keys(manifest.rareModules)];
+  pyodide.pyimport("seac.tools.web.start").start(keys, (key: string) => {
+    const code = usual.get(key) ?? downloadAtOnce(base, manifest.rareModules[key] ?? key);
+    return code && instantiate(pyodide, code);
+  });
   const dispatch = pyodide.pyimport("seac.tools.web.dispatch");
   const [begin, resume] = [dispatch.begin, dispatch.resume];
   return {
@@ -37,7 +53,7 @@ export async function boot(base: string, report: (share: number) => void): Promi
   };
 }
 
-async function startInterpreter(...files: Promise<Uint8Array<ArrayBuffer>>[]) {
+async function startInterpreter(...files: Promise<Bytes>[]) {
   const [runtime, interpreter, standardLibrary] = await Promise.all(files);
   const address = (bytes: BlobPart = "", type = "") =>
     URL.createObjectURL(new Blob([bytes], { type }));
@@ -57,7 +73,16 @@ async function startInterpreter(...files: Promise<Uint8Array<ArrayBuffer>>[]) {
   return (await Promise.all([loading, compiled]))[0];
 }
 
-function unpack({ FS }: PyodideAPI, pack: Uint8Array): void {
+/** The machine's code works on numpy's arrays where they lie. See sim/netlist/wasm.py. */
+function instantiate(pyodide: PyodideAPI, code: Bytes): unknown {
+  const env = {
+    __linear_memory: (pyodide as unknown as Emscripten)._module.memory,
+    __indirect_function_table: new WebAssembly.Table({ element: "anyfunc", initial: 0 }),
+  };
+  return new WebAssembly.Instance(new WebAssembly.Module(code), { env }).exports.entry;
+}
+
+function unpack({ FS }: PyodideAPI, pack: Bytes): void {
   const folders = new Set<string>();
   for (const [path, content] of filesOf(pack)) {
     const folder = path.slice(0, path.lastIndexOf("/"));

@@ -1,12 +1,15 @@
 // Fetches the files that Python needs. tools/web/publish/packs.py describes their format.
 
 export interface Manifest {
-  /** The size of each file, by its name. */
-  sizes: Record<string, number>;
   runtime: string;
   interpreter: string;
   standardLibrary: string;
   packs: string[];
+  /** A pack of the machine's code, by key. */
+  usualModules: string;
+  /** The other models' code, which is downloaded only if it is needed. */
+  rareModules: Record<string, string>;
+  bytesAtStart: number;
 }
 
 export async function fetchManifest(base: string): Promise<Manifest> {
@@ -19,42 +22,43 @@ async function fetchFile(base: string, name: string, cache?: RequestCache): Prom
   return response;
 }
 
-export function downloadFailure(name: string): Error {
+function downloadFailure(name: string): Error {
   return new Error(`${name} could not be downloaded. Check the connection, and try again.`);
 }
 
-/** Downloads gzipped files, and reports the share of all the manifest's bytes that has come. */
-export class Downloads {
-  private received = 0;
-  private readonly total: number;
+export type Bytes = Uint8Array<ArrayBuffer>;
 
-  constructor(
-    private readonly base: string,
-    manifest: Manifest,
-    private readonly report: (share: number) => void,
-  ) {
-    this.total = Object.values(manifest.sizes).reduce((sum, size) => sum + size);
-  }
-
-  async bytes(name: string): Promise<Uint8Array<ArrayBuffer>> {
-    const { body } = await fetchFile(this.base, name);
-    const counter = new TransformStream({
-      transform: (chunk, next) => {
-        this.received += chunk.length;
-        this.report(this.received / this.total);
-        next.enqueue(chunk);
-      },
-    });
-    try {
-      const stream = body?.pipeThrough(counter).pipeThrough(new DecompressionStream("gzip"));
-      return new Uint8Array(await new Response(stream).arrayBuffer());
-    } catch {
-      throw downloadFailure(name);
-    }
+/** Downloads a gzipped file, and reports the size of each piece as it comes. */
+export async function download(base: string, name: string, report: (size: number) => void) {
+  const { body } = await fetchFile(base, name);
+  const counter = new TransformStream({
+    transform: (piece, next) => {
+      report(piece.length);
+      next.enqueue(piece);
+    },
+  });
+  try {
+    const stream = body?.pipeThrough(counter).pipeThrough(new DecompressionStream("gzip"));
+    return new Uint8Array(await new Response(stream).arrayBuffer());
+  } catch {
+    throw downloadFailure(name);
   }
 }
 
-export function* filesOf(pack: Uint8Array): Generator<[path: string, content: Uint8Array]> {
+/** For Python, which cannot wait for a promise. */
+export function downloadAtOnce(base: string, name: string): Bytes | undefined {
+  const request = new XMLHttpRequest();
+  request.open("GET", new URL(name, base), false);
+  request.responseType = "arraybuffer";
+  try {
+    request.send();
+  } catch {
+    return undefined;
+  }
+  return request.status === 200 ? new Uint8Array(request.response) : undefined;
+}
+
+export function* filesOf(pack: Bytes): Generator<[path: string, content: Bytes]> {
   let at = pack.indexOf(0);
   const sizes: Record<string, number> = JSON.parse(new TextDecoder().decode(pack.subarray(0, at)));
   at += 1;
