@@ -112,13 +112,11 @@ class Machine(ABC):
     def _observed_slice(self, request: Request, observers: Sequence[Observer]) -> Stop | None:
         for observer in observers:
             needs = observer.before_slice(self)
-            if needs.signals and request.signals:
-                raise SeacError("a run can have only one waveform")
             request = request._replace(
                 max_orders=min(request.max_orders, needs.max_orders),
                 max_cycles=min(request.max_cycles, needs.max_cycles),
                 log=request.log or needs.log,
-                signals=request.signals or needs.signals,
+                signals=(*request.signals, *needs.signals),
             )
         started = time.perf_counter()
         self._warm_up(request)

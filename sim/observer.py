@@ -77,7 +77,7 @@ class Slice(NamedTuple):
 
     stop: Stop | None
     log: OrderLog = EMPTY_LOG
-    samples: NDArray[np.uint64] | None = None  # a row for each pulse, a column for each signal
+    samples: NDArray[np.void] | None = None  # a record a pulse; each signal asked for is a field
 
 
 class Observer:

@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from seac.sim.netlist.circuit import (
     GENERAL_CLOCKS_SLOT,
@@ -16,11 +16,11 @@ from seac.sim.netlist.circuit import (
     Circuit,
     Message,
     Operand,
-    UnsupportedDesignError,
     slots_for,
 )
 from seac.sim.netlist.graph import POSITION_MASK, Vector
 from seac.sim.netlist.hints import Hints
+from seac.sim.netlist.probes import Layout, Samples, in_slots, packed, recording_module
 from seac.sim.netlist.target import Entry, Target, digest_of
 
 if TYPE_CHECKING:
@@ -58,6 +58,7 @@ class CompiledDesign:
             self.circuit = self.parts.circuit
         self._target: Target = target or import_module("seac.sim.netlist.native").NativeTarget()
         self._functions: dict[object, Entry] = {}
+        self._samplers: dict[str, tuple[Entry, np.dtype[np.void]]] = {}
         self._lock = threading.Lock()
         self._places: dict[object, tuple[Any, _Places]] = {}
         self._clocks_until_hot = 0 if self._target.has(self._key(self._hinted)) else HOT_CLOCKS
@@ -97,15 +98,15 @@ class CompiledDesign:
         hot = self.hot
         return self.function(self._hinted if hot else repr(None), 2, text)
 
-    def recorder(self, probes: Sequence[Vector]) -> Entry:
-        def text() -> str:
-            from seac.sim.netlist.probes import recording_module
+    def recorder(self, layout: Layout) -> Entry:
+        return self.function(layout, 3, lambda: recording_module(self.circuit, layout))
 
-            return recording_module(self.circuit, probes)
-
-        if any(len(probe) > SLOT_BITS for probe in probes):
-            raise UnsupportedDesignError(f"record signals wider than {SLOT_BITS} bits in slices")
-        return self.function(tuple(probes), 3, text)
+    def sampler(self, scope: str) -> tuple[Entry, np.dtype[np.void]]:
+        """The recorder of every signal whose name begins with `scope`, and its records' type."""
+        if scope not in self._samplers:
+            layout, record = packed(self.circuit, scope)
+            self._samplers[scope] = self.recorder(layout), record
+        return self._samplers[scope]
 
     def function(self, variant: object, arguments: int, text: Callable[[], str]) -> Entry:
         """Code for this circuit, compiled once. `variant` tells it from its other code."""
@@ -184,11 +185,11 @@ class CompiledSimulator:
         for (slots, width), column in zip(parts, columns, strict=True):
             self.state[slots[rows]] = column & np.uint64((1 << width) - 1)
 
-    def warm_up(self, signals: Sequence[Any] = ()) -> int:
-        """Build the code to run, or to record these. Returns the clocks best run next."""
-        if not signals:
+    def warm_up(self, scope: str | None = None) -> int:
+        """Build the code to run, or to sample a scope. Returns the clocks best run next."""
+        if scope is None:
             return self.design.warm_up()
-        self.design.recorder(self._probes(signals))
+        self.design.sampler(scope)
         return sys.maxsize
 
     def run(self, clocks: int) -> int:
@@ -204,25 +205,33 @@ class CompiledSimulator:
 
     def record(self, signals: Sequence[Any], clocks: int) -> Rows:
         """Like `run`, returning a row for each clock: the signals' values just before it."""
-        rows, done = np.empty((clocks, len(signals)), np.uint64), 0
+        layout = in_slots([self.design.parts.bits_of(signal) for signal in signals])
+        rows = np.empty((clocks, len(signals)), np.uint64)
+        return rows[: self._fill(rows, self.design.recorder(layout))]
+
+    def sample(self, scope: str, names: Sequence[str], clocks: int) -> Samples:
+        """`record` by name. It takes the whole scope, so that one function serves any names."""
+        recorder, record = self.design.sampler(scope)
+        samples = np.empty(clocks, record)
+        return samples[: self._fill(samples, recorder)]
+
+    def peek(self, scope: str, names: Sequence[str]) -> list[int]:
+        """The present values of signals in a scope, whether registers or not."""
+        now = self._peek(*self.design.sampler(scope))
+        return [int(now[name]) for name in names]
+
+    def _fill(self, records: NDArray[Any], recorder: Entry) -> int:
+        clocks, done = len(records), 0
         while done < clocks:
-            recorder = self.design.recorder(self._probes(signals))
-            done = clocks - recorder(self._address, clocks - done, rows[done:].ctypes.data)
+            done = clocks - recorder(self._address, clocks - done, records[done:].ctypes.data)
             if self._stopped(early=done < clocks, more_to_run=done < clocks):
                 break
-        return rows[:done]
+        return done
 
-    def peek(self, signals: Sequence[Any]) -> list[int]:
-        """The present values of any signals, whether registers or not."""
-        return self._peek(self._probes(signals))
-
-    def _peek(self, probes: Sequence[Vector]) -> list[int]:
-        copy, row = self.state.copy(), np.empty(len(probes), np.uint64)
-        self.design.recorder(probes)(copy.ctypes.data, 1, row.ctypes.data)
-        return [int(value) for value in row]
-
-    def _probes(self, signals: Sequence[Any]) -> list[Vector]:
-        return [self.design.parts.bits_of(signal) for signal in signals]
+    def _peek(self, recorder: Entry, record: DTypeLike) -> Any:
+        copy, now = self.state.copy(), np.empty(1, record)
+        recorder(copy.ctypes.data, 1, now.ctypes.data)
+        return now[0]
 
     def _stopped(self, early: bool, more_to_run: bool) -> bool:
         """Deliver the design's messages, and find out whether the code returned for `stop`."""
@@ -232,7 +241,9 @@ class CompiledSimulator:
             self._deliver(message)
         if early and not due:
             return True
-        return more_to_run and circuit.stop != 0 and self._peek([(circuit.stop,)]) == [1]
+        if not more_to_run or circuit.stop == 0:
+            return False
+        return bool(self._peek(self.design.recorder(in_slots([(circuit.stop,)])), np.uint64))
 
     def _deliver(self, message: Message) -> None:
         text = "".join(p if isinstance(p, str) else self._format(p) for p in message.parts)

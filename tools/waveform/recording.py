@@ -5,6 +5,8 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
+import numpy as np
+
 from seac.hdl.isa import MINOR_CYCLE
 from seac.sim.engines.hdl.machine import HdlMachine
 from seac.sim.errors import SeacError
@@ -73,7 +75,12 @@ class Waveform(Observer):
 
     def after_slice(self, machine: Machine, done: Slice) -> None:
         if self._vcd and done.samples is not None:
-            self._vcd.add(self._slice_start, done.samples)
+            self._vcd.add(
+                self._slice_start,
+                np.stack(
+                    [done.samples[path].astype(np.uint64) for path in self._vcd.sources], axis=1
+                ),
+            )
 
     def _attach(self, machine: Machine) -> HdlMachine:
         if not isinstance(machine, HdlMachine):

@@ -38,7 +38,7 @@ class CompiledHarness:
 
     def __init__(self, circuit: Circuit, description: Description) -> None:
         self.description = description
-        self.design = CompiledDesign(circuit, target=_target or _native_target())
+        self.design = CompiledDesign(circuit, target=current_target())
         self.warned = False
 
     def create_machine(self, model: Model = SEAC, tubes: TubeModel | None = None) -> HdlMachine:
@@ -103,7 +103,9 @@ def _compiled_harness(model: Model, fallible_tubes: bool) -> CompiledHarness:
     return CompiledHarness(*pickle.loads(cached("circuits", key.encode(), extract)))
 
 
-def _native_target() -> Target:
+def current_target() -> Target:
+    if _target:
+        return _target
     from seac.sim.netlist.native import NativeTarget
 
     return NativeTarget(compiling)

@@ -19,6 +19,7 @@ from seac.sim.snapshot import Reading, Snapshot
 
 LONGEST_SLICE = MINOR_CYCLE << 20
 SAMPLED_SLICE = MINOR_CYCLE << 8
+_SCOPE = "seac."  # of the signals that can be sampled
 
 
 class HdlMachine(Machine):
@@ -53,16 +54,21 @@ class HdlMachine(Machine):
     def overflow(self) -> bool:
         return bool(self.simulator.get("overflow"))
 
+    @property
+    def sample_record(self) -> np.dtype[np.void]:
+        """The type of `Slice.samples`."""
+        return self.simulator.sample(_SCOPE, (), 0).dtype
+
     def registers(self) -> dict[str, int | str]:
         """The registers that a snapshot saves in mid-order; steps and causes are given by name."""
         return self._registers.read()
 
     def peek(self, paths: Sequence[str]) -> dict[str, int]:
-        """What these signals hold during the coming pulse. Each new list of them is compiled."""
+        """What these signals hold during the coming pulse."""
         if self._between_orders() and self.simulator.get("status") == Status.RUNNING.value:
             self._set_harness(observing=0)
             self._resume()
-        return dict(zip(paths, self.simulator.peek(self._parts(paths)), strict=True))
+        return dict(zip(paths, self.simulator.peek(_SCOPE, self._known(paths)), strict=True))
 
     def unfinished_order(self) -> int | None:
         fetched = Step(self.simulator.get("step")) not in (Step.START, Step.FETCH)
@@ -71,10 +77,10 @@ class HdlMachine(Machine):
     def memory(self) -> list[int]:
         return self._memory.read_all()
 
-    def _parts(self, paths: Sequence[str]) -> list[str]:
+    def _known(self, paths: Sequence[str]) -> Sequence[str]:
         for unknown in set(paths).difference(self.signals):
             raise SeacError(f"the HDL has no signal {unknown!r}")
-        return [f"seac.{path}" for path in paths]
+        return paths
 
     def _examine(self, address: int) -> int:
         return self._memory.read(address)
@@ -130,7 +136,7 @@ class HdlMachine(Machine):
     def _warm_up(self, request: Request) -> None:
         clocks = min(self.simulator.warm_up(), LONGEST_SLICE)
         if request.signals:
-            clocks = min(self.simulator.warm_up(self._parts(request.signals)), SAMPLED_SLICE)
+            clocks = min(self.simulator.warm_up(_SCOPE), SAMPLED_SLICE)
         self._slice_clocks = clocks - clocks % MINOR_CYCLE
 
     def _run_slice(self, request: Request) -> Slice:
@@ -141,7 +147,7 @@ class HdlMachine(Machine):
         clocks *= simulator.get("live")
         samples = None
         if request.signals:
-            samples = simulator.record(self._parts(request.signals), clocks)
+            samples = simulator.sample(_SCOPE, self._known(request.signals), clocks)
         else:
             simulator.run(clocks)
         log = self._collect()
