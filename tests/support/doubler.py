@@ -19,7 +19,7 @@ table:  .space  3
 ASSEMBLY = assemble(Source("doubler.seac", SOURCE))
 
 
-def open_doubler(engine="rtl", tape=(2, 4, 6)):
-    debugger = open_debugger(Program(ASSEMBLY.image, ASSEMBLY), engine)
+def open_doubler(engine="rtl", tape=(2, 4, 6), **options):
+    debugger = open_debugger(Program(ASSEMBLY.image, ASSEMBLY), engine, **options)
     debugger.feed(tape)
     return debugger

@@ -3,22 +3,27 @@
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from importlib import import_module
 
 from seac.sim.errors import SeacError
 from seac.tools.cli.common import print_json
-from seac.tools.debug import Debugger, Reply, execute
+from seac.tools.cli.signals import told_to_end
+from seac.tools.debug import Debugger, Interrupted, Reply, execute
 from seac.tools.debug.commands import MAX_LINE
 
 PROMPT = "seac> "
 
 
 def run_script(debugger: Debugger, name: str, lines: Iterable[str], as_json: bool) -> bool:
-    """The first mistake ends it. Gives whether it said quit."""
+    """The first mistake ends it. Returns whether it said quit."""
     for number, line in enumerate(lines, 1):
         try:
             reply = execute(debugger, line)
         except SeacError as error:
             raise SeacError(f"{name}:{number}:1: {error}") from None
+        except Interrupted as cancelled:
+            _show(cancelled.reply, as_json)
+            raise
         if reply.quit:
             return True
         _show(reply, as_json)
@@ -33,8 +38,8 @@ def piped_lines() -> Iterator[str]:
 
 def run_prompt(debugger: Debugger, as_json: bool) -> None:
     """Here a mistake ends only its command, and so does Ctrl-C."""
-    import readline  # noqa: F401 (gives `input` line editing and a history)
-
+    with suppress(ImportError):  # Windows has none, and its console edits lines by itself
+        import_module("readline")
     _show(execute(debugger, "where"), as_json)
     with suppress(EOFError):
         while True:
@@ -44,9 +49,11 @@ def run_prompt(debugger: Debugger, as_json: bool) -> None:
             except SeacError as error:
                 print(error, file=sys.stderr)
                 continue
-            except KeyboardInterrupt:
+            except Interrupted as cancelled:
+                if told_to_end():
+                    raise
                 print(file=sys.stderr)
-                reply = execute(debugger, "where")
+                reply = cancelled.reply
             if reply.quit:
                 return
             _show(reply, as_json)

@@ -2,6 +2,6 @@
 
 from seac.tools.debug.commands import execute
 from seac.tools.debug.debugger import Debugger, Stride, open_debugger
-from seac.tools.debug.report import Reply
+from seac.tools.debug.report import Interrupted, Reply
 
-__all__ = ["Debugger", "Reply", "Stride", "execute", "open_debugger"]
+__all__ = ["Debugger", "Interrupted", "Reply", "Stride", "execute", "open_debugger"]

@@ -1,31 +1,37 @@
 """A machine under an operator's hand: it steps, runs, goes back, and stops where it is told."""
 
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Collection, Iterable
-from dataclasses import replace
+from contextlib import suppress
 from enum import StrEnum
+from functools import partial
 from typing import Self
 
-from seac.hdl.isa import MINOR_CYCLE
+from seac.hdl.isa import MINOR_CYCLE, Model
 from seac.hdl.tube_model import TubeModel
 from seac.sim.engines import Engine, create_machine
 from seac.sim.engines.hdl.machine import HdlMachine
 from seac.sim.errors import SeacError
 from seac.sim.machine import NO_LIMIT, Machine, Printed, Stop
+from seac.sim.observer import Observer
+from seac.sim.progress import listening
 from seac.sim.snapshot import Snapshot
 from seac.sim.words import to_int
 from seac.tools.asm import Assembly
-from seac.tools.asm.addresses import find_address
+from seac.tools.asm.addresses import find_address, find_addresses
 from seac.tools.common.ranges import check_whole
+from seac.tools.debug.condition import Condition
 from seac.tools.debug.history import History
+from seac.tools.debug.known_code import KnownCode
+from seac.tools.debug.lookahead import Event, Lookahead, Trigger, trial_trigger
 from seac.tools.debug.pace import Pace
+from seac.tools.debug.scope import Scope
+from seac.tools.debug.stops import StopAtMatch
 from seac.tools.debug.view import ProgramView
 from seac.tools.programs import AnyProgram, as_program
-from seac.tools.waveform.trigger import Scout, trial_trigger
 
 PAPER_WORDS = 100_000  # the latest that are kept
 MAX_SPEED = 1e9
-_LONGEST_COMPUTING_ORDER = 80 * MINOR_CYCLE
 
 
 class Stride(StrEnum):
@@ -34,32 +40,32 @@ class Stride(StrEnum):
     PULSE = "pulse"
 
 
-class _Paused(Exception):
-    pass
-
-
-class _NewSpeed(Exception):
-    pass
-
-
 class Debugger:
     """Change the machine only through this, or going back will not know of the change.
 
-    A place is an address, a label, `label+offset` or `file:line`. A move gives its `Stop`.
+    A place is an address, a label, `label+offset` or `file:line`. A move returns its `Stop`. It is
+    cancelled as any run is, and can then go on. `engine` is the machine's: with it, `load` can
+    replace the machine by one of a snapshot's own model and tubes.
     """
 
-    def __init__(self, machine: Machine, assembly: Assembly | None = None) -> None:
+    def __init__(
+        self, machine: Machine, assembly: Assembly | None = None, engine: Engine | None = None
+    ) -> None:
         self.machine = machine
-        self.assembly = assembly
         self.view = ProgramView(assembly)
         self.breakpoints: set[int] = set()
         self.watchpoints: set[int] = set()
+        self.break_conditions: dict[int, Condition] = {}  # of the breakpoints that have one
+        self.watch_conditions: dict[int, Condition] = {}
+        self.stop_on_overflow = False
         self.paper: deque[Printed] = deque(maxlen=PAPER_WORDS)
         self.words_printed = 0
         self.stop: Stop | None = None  # what ended the last move forward
-        # Called many times a second during a move. If it gives True, the move ends as at a limit.
-        self.pause_wanted: Callable[[], bool] = lambda: False
-        self._paused = False  # whether that ended the last move
+        self.overflowed_at: int | None = None  # the order's address, if an overflow did
+        self.scope: Scope | None = None  # a view that shows the latest pulses sets one
+        self._engine = engine or (Engine.RTL if isinstance(machine, HdlMachine) else None)
+        self._own_view = self.view
+        self._code = assembly and KnownCode(assembly)
         self._speed: float | None = None
         self._history = History(machine)
 
@@ -71,6 +77,11 @@ class Debugger:
 
     def __exit__(self, *_: object) -> None:
         self.machine.close()
+
+    @property
+    def assembly(self) -> Assembly | None:
+        """None if there is no source, or while another program's snapshot is loaded."""
+        return self.view.assembly
 
     @property
     def speed(self) -> float | None:
@@ -85,6 +96,24 @@ class Debugger:
 
     def address(self, place: str | int) -> int:
         return find_address(place, self.assembly)
+
+    def addresses(self, place: str | int) -> list[int]:
+        """A line of source has several if it is repeated, or is part of a macro."""
+        return find_addresses(place, self.assembly)
+
+    def break_at(self, place: str | int, condition: str | None = None) -> None:
+        self._mark(self.breakpoints, self.break_conditions, self.addresses(place), condition)
+
+    def watch(self, addresses: Iterable[int], condition: str | None = None) -> None:
+        self._mark(self.watchpoints, self.watch_conditions, list(addresses), condition)
+
+    def clear(self, addresses: Iterable[int]) -> None:
+        """Remove the breakpoints and watchpoints there."""
+        for address in list(addresses):
+            self.breakpoints.discard(address)
+            self.watchpoints.discard(address)
+            self.break_conditions.pop(address, None)
+            self.watch_conditions.pop(address, None)
 
     def examine(self, place: str | int) -> int:
         return self.machine.examine(self.address(place))
@@ -102,30 +131,52 @@ class Debugger:
         """Add words to the end of the tape."""
         self._history.feed(list(words))
 
+    def snapshot(self) -> Snapshot:
+        """The machine's state. `load` will know it for this program's, however it was changed."""
+        state = self.machine.snapshot()
+        if self._code and self.assembly:
+            self._code.learn(state.memory)
+        return state
+
     def load(self, state: Snapshot) -> None:
-        """Take up a saved state. The labels and breakpoints stay; the history begins again."""
-        self.machine.load(state)
+        """Take up a saved state, with its own model and tubes, and begin a new history.
+
+        The labels are set aside while the memory holds another program, and its marks are cleared.
+        """
+        self.snapshot()
+        machine, rebuildable = self.machine, self._engine not in (None, Engine.BOARD)
+        if rebuildable and (state.model, state.tubes) != (machine.model, machine.tubes):
+            self.machine = create_machine(state, str(self._engine))
+        else:
+            machine.load(state)
+        if self._code:
+            view = self._own_view if self._code.fits(state.memory) else ProgramView(None)
+            if view.assembly is not self.assembly:
+                self.view = view
+                self.clear(self.breakpoints | self.watchpoints)
         self._history = History(self.machine)
+        if self.scope:
+            self.scope.attach(self.machine)
         self.paper.clear()
         self.words_printed, self.stop = 0, None
 
     def step(self, count: int = 1, stride: Stride = Stride.ORDER) -> Stop:
-        """Go to the end of the order, minor cycle or pulse in hand, `count` times."""
+        """Go to the end of the present order, minor cycle or pulse, `count` times."""
         size = self._pulses_in(stride, count)
         if size is None:
-            return self._move(self.machine.orders + count, NO_LIMIT)
-        return self._move(NO_LIMIT, (self.machine.cycles // size + count) * size)
+            return self._move_to_marks(self.machine.orders + count, NO_LIMIT)
+        return self._move_to_marks(NO_LIMIT, (self.machine.cycles // size + count) * size)
 
     def go(self, until: str | int | None = None) -> Stop:
         """Run at `speed` until something stops the machine, or control comes to `until`."""
-        also = [] if until is None else [self.address(until)]
-        return self._move(NO_LIMIT, NO_LIMIT, also, paced=True)
+        goals = [] if until is None else self.addresses(until)
+        return self._move_to_marks(NO_LIMIT, NO_LIMIT, goals, paced=True)
 
     def back(self, count: int = 1, stride: Stride = Stride.ORDER) -> None:
         """Undo `step`, as far as the start. What was deposited after that moment is undone too."""
         machine, size = self.machine, self._pulses_in(stride, count)
         if size is None:
-            orders = machine.orders - count + _inside_order(machine.snapshot())
+            orders = machine.orders - count + _inside_order(machine.snapshot(tape=False))
             self._rewind(lambda state: state.orders + _inside_order(state) <= orders)
             self._replay(orders, NO_LIMIT)
         else:
@@ -135,32 +186,46 @@ class Debugger:
 
     def go_to_trial(self, trial: int) -> Stop:
         """Go forward or back to the start of a game's trial, flat out and past any breakpoint."""
-        machine, trigger = self.machine, trial_trigger(self.assembly, trial)
+        machine, trigger = self.machine, trial_trigger(self.assembly)
         counter = self.address("tally.trials")
         check_whole("the trial", trial, 1, NO_LIMIT - 1)
 
         def before_it(state: Snapshot) -> bool:
-            counting = _inside_order(state) and state.next == trigger.address
+            counting = _inside_order(state) and state.next in trigger.addresses
             return to_int(state.memory[counter]) < trial and not counting
 
-        if not before_it(machine.snapshot()):
+        if not before_it(machine.snapshot(tape=False)):
             self._rewind(before_it)
         to_come = trial - to_int(machine.examine(counter))
         if to_come < 1:
             raise SeacError(f"the history begins after trial {trial:,}")
-        scout, stop = Scout(replace(trigger, occurrence=to_come)), Stop.LIMIT
-        while stop == Stop.LIMIT and (orders := scout.orders_before(machine)) > machine.orders:
-            stop = self._move(orders, NO_LIMIT, marked=False)
-            if self._paused:
-                break
-        return stop
+        self.stop = Stop.LIMIT
+        if to_come > 1 or machine.next not in trigger.addresses:
+            arrival = StopAtMatch(Lookahead([trigger], to_come))
+            if self._move(NO_LIMIT, NO_LIMIT, [arrival]) == Stop.BREAKPOINT:
+                self.stop = Stop.LIMIT
+        return self.stop
+
+    def _mark(
+        self,
+        marks: set[int],
+        conditions: dict[int, Condition],
+        addresses: list[int],
+        text: str | None,
+    ) -> None:
+        condition = None if text is None else Condition.parse(text, self.address)
+        for address in addresses:
+            marks.add(address)
+            conditions.pop(address, None)
+            if condition:
+                conditions[address] = condition
 
     def _pulses_in(self, stride: Stride, count: int) -> int | None:
         check_whole("the count", count, 1, NO_LIMIT - 1)
         if Stride(stride) == Stride.ORDER:
             return None
         if not isinstance(self.machine, HdlMachine):
-            raise SeacError(f"this engine stops only between orders: a {stride} needs --engine rtl")
+            raise SeacError(f"this engine stops only between orders: a {stride} needs the rtl one")
         return MINOR_CYCLE if stride == Stride.MINOR_CYCLE else 1
 
     def _rewind(self, early_enough: Callable[[Snapshot], bool]) -> None:
@@ -171,60 +236,77 @@ class Debugger:
         self.words_printed, self.stop = printed, None
 
     def _replay(self, orders: int, cycles: int) -> None:
-        """The machine has been this way before, and was started again after each stop."""
-        stop = None
+        """The machine has been this way before, and was started again after each stop.
+
+        Cancelling waits for the end, since the place half way is one that nobody asked for.
+        """
+        stop, cancelled = None, False
         while stop not in (Stop.LIMIT, Stop.INPUT):
-            stop = self._move(max(orders, 0), max(cycles, 0), marked=False, pausable=False)
+            try:
+                stop = self._move(max(orders, 0), max(cycles, 0))
+            except KeyboardInterrupt:
+                cancelled = True
         self.stop = None
+        if cancelled:
+            raise KeyboardInterrupt
+
+    def _move_to_marks(
+        self, orders: int, cycles: int, goals: Collection[int] = (), *, paced: bool = False
+    ) -> Stop:
+        triggers = [
+            *_triggers(Event.ARRIVAL, self.breakpoints, self.break_conditions),
+            *_triggers(Event.STORE, self.watchpoints, self.watch_conditions),
+            *[Trigger(Event.OVERFLOW)] * self.stop_on_overflow,
+        ]
+        lookahead = Lookahead(triggers, leaving=True)
+        self.overflowed_at = None
+        stop = self._move(
+            orders,
+            cycles,
+            [StopAtMatch(lookahead)] if triggers else [],
+            breakpoints=self.breakpoints.difference(self.break_conditions).union(goals),
+            watchpoints=self.watchpoints.difference(self.watch_conditions),
+            paced=paced,
+        )
+        if stop == Stop.OVERFLOW and lookahead.match:
+            self.overflowed_at = lookahead.match.address
+        return stop
 
     def _move(
         self,
         orders: int,
         cycles: int,
-        also_break: Collection[int] = (),
+        observers: Collection[Observer] = (),
         *,
+        breakpoints: Collection[int] = (),
+        watchpoints: Collection[int] = (),
         paced: bool = False,
-        marked: bool = True,
-        pausable: bool = True,
     ) -> Stop:
         machine = self.machine
-
-        def run(orders: int, cycles: int, progress: Callable[[], None] | None) -> Stop:
-            return machine.run(
-                max_orders=orders,
-                max_cycles=cycles,
-                breakpoints=self.breakpoints.union(also_break) if marked else (),
-                watchpoints=self.watchpoints if marked else (),
-                progress=progress,
-            )
-
-        def progress() -> None:
-            self._collect()
-            if pausable and self.pause_wanted():
-                raise _Paused
-            if paced and self._speed != speed:
-                raise _NewSpeed
-
+        run = partial(machine.run, breakpoints=breakpoints, watchpoints=watchpoints)
+        also: list[Observer] = [Pace(lambda: self._speed if paced else None)]
+        if self.scope:
+            self.scope.aim(orders, cycles)
+            also.append(self.scope)
         self._history.note(self.words_printed)
-        self.stop, self._paused, stop = None, False, Stop.LIMIT
-        speed, pace = self._speed if paced else None, Pace(machine.cycles)
+        self.stop = None
         try:
-            while stop == Stop.LIMIT and machine.orders < orders and machine.cycles < cycles:
-                try:
-                    due = cycles if speed is None else pace.next_limit(machine.cycles, speed)
-                    if (stop := run(orders, due, progress)) == Stop.LIMIT:
-                        progress()
-                except _NewSpeed:
-                    speed, pace = self._speed, Pace(machine.cycles)
-        except _Paused:
-            self._paused = True
-            if speed is None:  # nobody was watching the pulses, so a whole order is of more use
-                last_cycle = min(cycles, machine.cycles + _LONGEST_COMPUTING_ORDER)
-                stop = run(min(orders, machine.orders + 1), last_cycle, None)
+            with machine.observed_by(*observers, *also), listening(self._collect):
+                self.stop = run(max_orders=orders, max_cycles=cycles)
+            return self.stop
+        except KeyboardInterrupt:
+            self.stop = Stop.LIMIT
+            watching_pulses = paced and self._speed is not None
+            if not watching_pulses and machine.snapshot(tape=False).registers:
+                last_cycle = machine.cycles + machine.model.longest_calculation * MINOR_CYCLE
+                with machine.observed_by(*observers), suppress(KeyboardInterrupt):
+                    self.stop = run(
+                        max_orders=min(orders, machine.orders + 1),
+                        max_cycles=min(cycles, last_cycle),
+                    )
+            raise
         finally:
             self._collect()
-        self.stop = stop
-        return stop
 
     def _collect(self) -> None:
         printed = self.machine.take_output()
@@ -233,17 +315,36 @@ class Debugger:
         self._history.note(self.words_printed)
 
 
+def _triggers(event: Event, marks: set[int], conditions: dict[int, Condition]) -> list[Trigger]:
+    by_condition = defaultdict(list)
+    for address in marks.intersection(conditions):
+        by_condition[conditions[address]].append(address)
+    return [Trigger(event, addresses, each) for each, addresses in by_condition.items()]
+
+
 def _inside_order(state: Snapshot) -> bool:
     return state.registers is not None or state.reading is not None
 
 
 def open_debugger(
-    program: AnyProgram,
+    program: "AnyProgram | None",
     engine: Engine | str = Engine.RTL,
     *,
     port: str | None = None,
     tubes: TubeModel | None = None,
+    model: Model | str | None = None,
 ) -> Debugger:
-    """For a game, the program is `Program(game.image(seed), game.assembly)`."""
-    loaded = as_program(program)
-    return Debugger(create_machine(loaded.state, engine, port=port, tubes=tubes), loaded.assembly)
+    """For a game, the program is `Program(game.image(seed), game.assembly)`. With no program, a
+    board is taken as it stands, and any other machine is cleared."""
+    if program is not None:
+        loaded = as_program(program, model)
+        state, model = loaded.state, model or loaded.model
+        machine = create_machine(state, engine, port=port, tubes=tubes, model=model)
+        return Debugger(machine, loaded.assembly, Engine(engine))
+    if engine == Engine.BOARD and port is not None and tubes is None:
+        from seac.sim.board.machine import BoardMachine
+
+        machine = BoardMachine(port, model=model)
+    else:
+        machine = create_machine(None, engine, port=port, tubes=tubes, model=model)
+    return Debugger(machine, None, Engine(engine))

@@ -43,9 +43,9 @@ class History:
         started = time.monotonic()
         if not self._edited and started < self._due:
             return
-        state = self._machine.snapshot()
-        words_read = len(self._tape) - len(state.tape)
-        state = replace(state, memory=array("q", state.memory), tape=())
+        state = self._machine.snapshot(tape=False)
+        words_read = len(self._tape) - self._machine.words_unread
+        state = replace(state, memory=array("q", state.memory))
         self._checkpoints.append(Checkpoint(state, words_read, words_printed, self._edited))
         self._edited = False
         self._thin()

@@ -1,23 +1,41 @@
 """Holds a run to a multiple of SEAC's own speed."""
 
 import time
+from collections.abc import Callable
 
 from seac.hdl.isa import PULSES_PER_SECOND
+from seac.sim.machine import Machine
+from seac.sim.observer import Needs, Observer
+from seac.sim.progress import tick
 
-_TICK = 0.02  # seconds
+_INTERVAL = 0.02  # seconds
 _MOST_CAUGHT_UP = 0.5  # seconds; an engine that is too slow must not run up a debt
 
 
-class Pace:
-    def __init__(self, cycles: int) -> None:
-        self._allowed = float(cycles)
-        self._last_tick = time.monotonic()
+class Pace(Observer):
+    """`speed` is asked again and again, since it may change during the run. None is flat out."""
 
-    def next_limit(self, cycles: int, speed: float) -> int:
-        """Wait for the next tick, and give the cycle count that is due by then."""
-        time.sleep(max(self._last_tick + _TICK - time.monotonic(), 0))
-        now, rate = time.monotonic(), speed * PULSES_PER_SECOND
-        self._allowed += (now - self._last_tick) * rate
+    def __init__(self, speed: Callable[[], float | None]) -> None:
+        self._speed_wanted = speed
+        self._speed: float | None = None
+        self._allowed = 0.0  # cycles
+        self._counted_at = 0.0
+
+    def before_slice(self, machine: Machine) -> Needs:
+        while (speed := self._speed_wanted()) is not None:
+            if speed != self._speed:
+                self._speed, self._allowed = speed, machine.cycles
+                self._counted_at = time.monotonic()
+            if int(self._allowed) > machine.cycles:
+                return Needs(max_cycles=int(self._allowed))
+            self._wait(machine.cycles, speed * PULSES_PER_SECOND)
+        self._speed = None
+        return Needs()
+
+    def _wait(self, cycles: int, rate: float) -> None:
+        tick()
+        time.sleep(max(self._counted_at + _INTERVAL - time.monotonic(), 0))
+        now = time.monotonic()
+        self._allowed += (now - self._counted_at) * rate
         self._allowed = min(self._allowed, cycles + 1 + _MOST_CAUGHT_UP * rate)
-        self._last_tick = now
-        return int(self._allowed)
+        self._counted_at = now

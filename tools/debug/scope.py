@@ -33,6 +33,7 @@ class Scope(Observer):
         self.depth = 2 * MINOR_CYCLE  # pulses sampled before a limit of cycles
         self._machine = machine
         self._pulses: Pulses = np.empty(0, PULSE_RECORD)
+        self._sampling = False
         self._first = 0  # the cycle of the first of them
         self._from_order = self._from_cycle = self._to_cycle = NO_LIMIT
 
@@ -41,9 +42,9 @@ class Scope(Observer):
         self._from_order = max_orders - 1
         self._from_cycle, self._to_cycle = max_cycles - self.depth, NO_LIMIT
 
-    def clear(self) -> None:
-        """For when the machine takes up another history. Going back needs no call."""
-        self._pulses = self._pulses[:0]
+    def attach(self, machine: Machine) -> None:
+        """For when the machine is replaced or takes another history. Going back needs no call."""
+        self._machine, self._pulses = machine, self._pulses[:0]
 
     def latest(self, count: int) -> Pulses:
         """The last pulses before the present one, oldest first; fewer if they were not seen."""
@@ -58,16 +59,18 @@ class Scope(Observer):
             self._from_order = NO_LIMIT
             self._from_cycle = cycles
             self._to_cycle = cycles + machine.model.longest_calculation * MINOR_CYCLE
+        self._sampling = self._from_cycle <= cycles < self._to_cycle
         if cycles < self._from_cycle:
             return Needs(self._from_order, self._from_cycle)
-        if cycles < self._to_cycle:
+        if self._sampling:
             return Needs(max_cycles=self._to_cycle, signals=tuple(WIRES.values()))
         return Needs()
 
     def after_slice(self, machine: Machine, done: Slice) -> None:
-        if done.samples is None:
+        if done.samples is None or not self._sampling:
             return
-        pulses = np.concatenate([self._pulses, done.samples.astype(PULSE_RECORD)])
+        new = done.samples[list(WIRES.values())].astype(PULSE_RECORD)
+        pulses = np.concatenate([self._pulses, new])
         self._pulses = pulses[-MOST_PULSES:]
         self._first += len(pulses) - len(self._pulses)
 

@@ -1,28 +1,14 @@
-"""Words, counts and speeds as an operator types them."""
+"""Orders, counts and speeds as an operator types them."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from seac.hdl.isa import BLOCK_WORDS, TRANSFER_OPS, Op, Order, Unit
 from seac.sim.errors import SeacError
-from seac.sim.words import from_float, from_int, parse_word
 
-_WHOLE = re.compile(r"[+-]?[0-9]{1,30}")
-_FIXED = re.compile(r"[+-]?(?:[0-9]+\.[0-9]*|\.[0-9]+)(?:e[+-]?[0-9]+)?", re.IGNORECASE)
 _COUNT = re.compile(r"[0-9]{1,18}|[0-9]{1,3}(?:,[0-9]{3}){1,5}")
 _FACTOR = re.compile(r"([0-9]*\.?[0-9]+)(?:/([1-9][0-9]*))?x")
 _NAMED_SPEEDS = {"max": None, "1954": 1.0}
-
-
-def parse_value(text: str) -> int:
-    """A word from `60000000000+`, from a whole number of last places, or from `1.5`."""
-    if _WHOLE.fullmatch(text):
-        return from_int(int(text))
-    if _FIXED.fullmatch(text):
-        return from_float(float(text))
-    if text.endswith(("+", "-")):
-        return parse_word(text)
-    raise SeacError(f"{text[:40]!r} is not a value: write 3, 1.5 or 60000000000+")
 
 
 def parse_order(text: str, address_of: Callable[[str], int]) -> int:
@@ -43,6 +29,26 @@ def parse_count(text: str) -> int:
     if not _COUNT.fullmatch(text) or not text.strip("0,"):
         raise SeacError(f"{text[:40]!r} is not a count: write a whole number from 1 up")
     return int(text.replace(",", ""))
+
+
+def parse_spans(words: Sequence[str]) -> list[tuple[str, str | None]]:
+    """Places, each with its count of words if it has one.
+
+    A number straight after a place is its count. After a comma, or where there are three or more
+    numbers and nothing else, it is an address.
+    """
+    if len(words) > 2 and all(word.isdecimal() for word in words):
+        return [(word, None) for word in words]
+    spans: list[tuple[str, str | None]] = []
+    may_count = False
+    for word in words:
+        whole = may_count and _COUNT.fullmatch(word)  # 1,000 is one number
+        for piece in [word] if whole else filter(None, re.split("(,)", word)):
+            if may_count and _COUNT.fullmatch(piece):
+                spans[-1], may_count = (spans[-1][0], piece), False
+            elif may_count := piece != ",":
+                spans.append((piece, None))
+    return spans
 
 
 def parse_speed(text: str) -> float | None:

@@ -5,7 +5,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from seac.hdl.isa import MEMORY_WORDS, MINOR_CYCLE, PULSES_PER_SECOND, Order
+from seac.hdl.isa import MEMORY_WORDS, MINOR_CYCLE, PULSES_PER_SECOND
+from seac.sim.engines.hdl.machine import HdlMachine
 from seac.sim.errors import SeacError
 from seac.sim.words import format_word, to_float, to_int
 from seac.tools.asm import Assembly, Kind, format_order
@@ -23,15 +24,29 @@ class Row(NamedTuple):
     addresses: Sequence[int]
 
 
+class AdderBits(NamedTuple):
+    """What the serial adder has in one pulse."""
+
+    x: int
+    y: int
+    carry: int
+    sum: int
+    enable: int
+
+    @classmethod
+    def of(cls, machine: HdlMachine) -> "AdderBits":
+        return cls(*machine.peek([f"arithmetic.adder.{name}" for name in cls._fields]).values())
+
+    def __str__(self) -> str:
+        adding = f"x {self.x} + y {self.y} + carry {self.carry} = sum {self.sum}"
+        return adding + ("" if self.enable else ", not in use")
+
+
 class ProgramView:
     def __init__(self, assembly: Assembly | None) -> None:
+        self.assembly = assembly
         self.names = assembly.names if assembly else {}
         self._lines = assembly.lines if assembly else {}
-        self._literals = {
-            address: "#" + likeliest_reading(assembly.image.words.get(address, 0)).lstrip("+")
-            for address, line in self._lines.items()
-            if assembly and line.kind == Kind.LITERAL
-        }
         self._places = {
             address: line.where.outermost
             for address, line in self._lines.items()
@@ -40,13 +55,23 @@ class ProgramView:
         self._rows_of = lru_cache(self._read_rows)
 
     def name(self, address: int) -> str:
-        return self.names.get(address) or self._literals.get(address, str(address))
+        return self.names.get(address, str(address))
 
     def place(self, address: int) -> str:
         return f"{address} {self.names.get(address, '')}".rstrip()
 
+    def short_name(self, address: int) -> str:
+        """The name without its scope."""
+        name = self.name(address)
+        return name if name.startswith("#") else name.rpartition(".")[2]
+
     def source_of(self, address: int) -> Location | None:
         return self._places.get(address)
+
+    def line_of(self, address: int) -> str | None:
+        """As `file:line`, with as much of the folder as tells the file from the others."""
+        where = self.source_of(address)
+        return self.assembly.brief(where) if self.assembly and where else None
 
     def holds_order(self, address: int) -> bool:
         return address in self._lines and self._lines[address].kind == Kind.ORDER
@@ -54,15 +79,17 @@ class ProgramView:
     def table_length(self, address: int) -> int:
         """The words of data that go by the label of this address."""
         length = 1
-        while not self.holds_order(address) and "+" in self.names.get(address + length, ""):
+        label = self.names.get(address, "").partition("+")[0]
+        while not self.holds_order(address) and self.name(address + length).startswith(f"{label}+"):
             length += 1
         return length
 
-    def order_text(self, word: int) -> str:
-        return format_order(word, {at: self.name(at) for at in Order.decode(word)[1:5]})
+    def order_text(self, word: int, address: int = -1) -> str:
+        """With `address`, literals are shown as the source writes them there."""
+        return self.assembly.order_text(address, word) if self.assembly else format_order(word)
 
     def word_line(self, address: int, word: int) -> str:
-        meaning = self.order_text(word) if self.holds_order(address) else both_ways(word)
+        meaning = self.order_text(word, address) if self.holds_order(address) else both_ways(word)
         return f"{address:4}  {self.names.get(address, ''):16}  {format_word(word)}  {meaning}"
 
     def rows_around(self, address: int, memory: Sequence[int], count: int) -> list[Row]:
@@ -80,10 +107,13 @@ class ProgramView:
         """The file gives the comments, as long as it still is what was assembled."""
         made: dict[int, list[int]] = {}
         texts = {}
-        for address, where in self._places.items():
-            if where.file == file:
-                made.setdefault(where.line, []).append(address)
-                texts[where.line] = where.text
+        for address in self._places:
+            where: Location | None = self._lines[address].where
+            while where:  # a line of a macro, and each line that called it
+                if where.file == file:
+                    made.setdefault(where.line, []).append(address)
+                    texts[where.line] = where.text
+                where = where.call
         try:
             on_disk = read_text(Path(file)).rstrip("\n") if Path(file).is_file() else ""
         except SeacError:

@@ -1,5 +1,7 @@
 """The panel's layout and keys. Every key stands for one of the debugger's commands."""
 
+import asyncio
+import signal
 from functools import partial
 from typing import ClassVar
 
@@ -12,17 +14,20 @@ from textual.message import Message
 from textual.theme import Theme
 from textual.widgets import Footer, Static
 
+from seac.sim.engines.hdl.machine import HdlMachine
 from seac.sim.errors import SeacError
-from seac.sim.words import to_int
-from seac.tools.cli.exit_codes import EXIT_INTERRUPTED
 from seac.tools.debug import Debugger, Reply
+from seac.tools.debug.game_view import game_state, takes_moves
+from seac.tools.debug.scope import Scope
 from seac.tools.debug.view import printable
 from seac.tools.panel import colours
 from seac.tools.panel.command_line import CommandLine
 from seac.tools.panel.memories import DelayLines, Raster
-from seac.tools.panel.operator import FRAME_SECONDS, Operator
-from seac.tools.panel.panes import Control, Lamps, Pane, Paper, Source
+from seac.tools.panel.panes import Adder, Control, Lamps, Pane, Paper, Source
+from seac.tools.panel.worker import FRAME_SECONDS, CommandWorker
 
+_EXIT_INTERRUPTED = 128 + signal.SIGINT
+_WIDE = 120  # columns
 _SPEEDS = (1e-5, 1e-4, 1e-3, 1e-2, 1e-1, 1, 10, 100, None)
 _THEME = Theme(
     "seac",
@@ -35,8 +40,9 @@ _THEME = Theme(
 )
 _KEYS = (
     "Keys: space runs and stops; s, m and p step an order, a minor cycle and a pulse; S, M and P "
-    "step back; t goes to the next trial; b sets or clears a breakpoint here; + and - change the "
-    "speed; PgUp and PgDn scroll this. After : type any of these."
+    "step back; t goes to the next trial; 0 and 1 play against the animal; b sets or clears a "
+    "breakpoint here; + and - change the speed; PgUp and PgDn scroll this. "
+    "After : type any of these."
 )
 _key = partial(Binding, priority=True)  # so that keys act in the order in which they were typed
 
@@ -54,7 +60,7 @@ class FrontPanel(App[None]):
     CSS_PATH = "panel.tcss"
     AUTO_FOCUS = None
     ENABLE_COMMAND_PALETTE = False
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]  # noqa: RUF012
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (_WIDE, "-wide")]  # noqa: RUF012
     VERTICAL_BREAKPOINTS = [(0, "-low"), (36, "-high")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
         _key("space", "go_or_stop", "run"),
@@ -65,6 +71,8 @@ class FrontPanel(App[None]):
         _key("M", "send('back minor')", show=False),
         _key("P", "send('back pulse')", show=False),
         _key("t", "send('trial')", show=False),
+        _key("0", "send('move 0')", show=False),
+        _key("1", "send('move 1')", show=False),
         _key("b", "toggle_breakpoint", show=False),
         _key("plus,equals_sign", "change_speed(1)", "speed", key_display="+-"),
         _key("minus", "change_speed(-1)", show=False),
@@ -80,44 +88,64 @@ class FrontPanel(App[None]):
         super().__init__()
         self.register_theme(_THEME)
         self.theme = _THEME.name
-        self.operator = Operator(debugger, lambda outcome: self.post_message(Answered(outcome)))
+        if isinstance(debugger.machine, HdlMachine):
+            debugger.scope = debugger.scope or Scope(debugger.machine)
+        self.worker = CommandWorker(debugger, lambda outcome: self.post_message(Answered(outcome)))
         self._debugger = debugger
+        self._assembly = debugger.assembly
         self._subject = printable(title)
         self._numbers = numbers
         self._command_line = CommandLine()
-        self._drawn = self.operator.frame
+        self._drawn = self.worker.frame
 
     def open(self) -> int:
-        """Take over the terminal until the user leaves, and give the exit status."""
+        """Take over the terminal until the user leaves. Returns the exit status."""
         try:
-            self.run()
+            asyncio.get_running_loop()
+        except RuntimeError:
+            return asyncio.run(self.open_async())
+        raise SeacError(
+            "an event loop is running here: in a terminal, use `await panel.open_async()`; "
+            "a notebook has no terminal, so there use `execute(debugger, command)`"
+        )
+
+    async def open_async(self) -> int:
+        """`open`, for a program whose event loop is running."""
+        try:
+            await self.run_async()
         finally:
-            self.operator.dismiss()
+            self.worker.dismiss()
         return self.return_code or 0
 
     def compose(self) -> ComposeResult:
         shown = self._debugger, self._drawn
+        beside: Pane = Paper(*shown)
+        below: Pane = DelayLines(*shown)
+        if self._drawn.state.text_units and self.size.width < _WIDE:  # text needs the long lines
+            beside, below = below, beside
         yield Lamps(*shown)
         with Horizontal(id="middle"):
             with Vertical(id="left"):
                 yield Source(*shown)
                 yield Control(*shown)
+                yield Adder(*shown)
             with Vertical(id="right"):
                 yield Raster(*shown, self._numbers)
-                yield Paper(*shown)
-        yield DelayLines(*shown)
+                yield beside.add_class("beside")
+        yield below.add_class("below")
         with VerticalScroll(id="console", can_focus=False):
-            yield Static(Text("Space runs the machine, s steps it, and ? explains the rest."))
+            first = "0 and 1 play" if takes_moves(self._debugger.assembly) else "Space runs"
+            yield Static(Text(f"{first} the machine, s steps it, and ? explains the rest."))
         yield Footer(compact=True)
         yield self._command_line
 
     def on_mount(self) -> None:
-        self.run_worker(self.operator.work, thread=True)
+        self.run_worker(self.worker.work, thread=True)
         self.set_interval(FRAME_SECONDS, self._draw_if_changed)
         self._draw()
 
     def on_unmount(self) -> None:
-        self.operator.dismiss()
+        self.worker.dismiss()
 
     async def on_event(self, event: Event) -> None:
         if not isinstance(event, Key) or self._command_line.disabled:
@@ -137,19 +165,19 @@ class FrontPanel(App[None]):
 
     def action_send(self, command: str) -> None:
         self._say([command], colours.DIM)
-        self.operator.submit(command)
+        self.worker.submit(command)
 
     def action_go_or_stop(self) -> None:
-        self.action_send("stop" if self.operator.going else "go")
+        self.action_send("stop" if self.worker.going else "go")
 
     def action_interrupt(self) -> None:
-        if self.operator.busy:
+        if self.worker.busy:
             self.action_send("stop")
         else:
-            self.exit(return_code=EXIT_INTERRUPTED)
+            self.exit(return_code=_EXIT_INTERRUPTED)
 
     def action_toggle_breakpoint(self) -> None:
-        frame = self.operator.frame
+        frame = self.worker.frame
         at = frame.state.next
         self.action_send(f"{'clear' if at in frame.breakpoints else 'break'} {at}")
 
@@ -173,21 +201,20 @@ class FrontPanel(App[None]):
         console.scroll_home(animate=False)
 
     def _draw_if_changed(self) -> None:
-        if self.operator.frame is not self._drawn:
+        if self.worker.frame is not self._drawn:
             self._draw()
 
     def _draw(self) -> None:
-        self._drawn = self.operator.frame
+        self._drawn = self.worker.frame
         for pane in self.query(Pane):
             pane.show(self._drawn)
-        self.query_one("#console").border_title = Text(self._subject + self._score())
+        self.query_one("#console").border_title = Text(self._heading())
 
-    def _score(self) -> str:
-        symbols = self._debugger.assembly.symbols if self._debugger.assembly else {}
-        labels = ("tally.trials", "tally.animal_score", "tally.opponent_score")
-        if not all(label in symbols for label in labels):
-            return ""
-        trial, animal, opponent = (
-            to_int(self._drawn.state.memory[symbols[each]]) for each in labels
-        )
-        return f": trial {trial:,}, score {animal:,} to {opponent:,}"
+    def _heading(self) -> str:
+        assembly = self._drawn.view.assembly
+        if assembly is not self._assembly:
+            return "Another program"
+        if (game := game_state(assembly, self._drawn.state.memory)) is None:
+            return self._subject
+        score = f"{game.animal_score:,} to {game.opponent_score:,}"
+        return f"{self._subject}: trial {game.trial:,}, score {score}"

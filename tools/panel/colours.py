@@ -10,5 +10,5 @@ PHOSPHOR = "#5fe08a"
 ALARM = "#ff6655"
 PAPER = "#e9dfc4"
 INK = "#2b2620"
-MINUS = "#3fa9ff"  # the animal's numbers, toward -1 and +1
-PLUS = "#ff8a2b"
+MINUS = "#ff6b4a"  # the animal's numbers: red toward -1 and blue toward +1, as in the plots
+PLUS = "#3fa9ff"

@@ -6,24 +6,15 @@ from rich.style import Style
 from rich.text import Text
 from textual.color import Color
 
-from seac.hdl.isa import (
-    MERCURY_LINES,
-    MINOR_CYCLE,
-    TRANSFER_OPS,
-    WILLIAMS_BASE,
-    WILLIAMS_SPOTS,
-    WORD_BITS,
-    WORDS_PER_LINE,
-)
+from seac.hdl.isa import MINOR_CYCLE, WILLIAMS_BASE, WILLIAMS_SPOTS, WORD_BITS
 from seac.hdl.tube_model import RASTER_WIDTH
 from seac.sim.words import format_word, to_float
 from seac.tools.asm import format_order
 from seac.tools.debug import Debugger
+from seac.tools.debug.frame import Frame
 from seac.tools.panel import colours
-from seac.tools.panel.frame import Frame
 from seac.tools.panel.panes import Pane
 
-_REVOLUTION = MINOR_CYCLE * WORDS_PER_LINE
 _RASTER_ROWS = WILLIAMS_SPOTS // RASTER_WIDTH
 _SHADES = 24
 _DARK_GLASS = "#06080A"
@@ -58,8 +49,12 @@ class Raster(Pane):
     """A spot for each word, as bright as it has ones. A learner's numbers are shown by value."""
 
     def __init__(self, debugger: Debugger, frame: Frame, numbers: range) -> None:
-        self._numbers = numbers
+        self._own_numbers, self._own_view = numbers, frame.view
         super().__init__(debugger, frame)
+
+    @property
+    def _numbers(self) -> range:
+        return self._own_numbers if self.frame.view is self._own_view else range(0)
 
     def title(self) -> str:
         return "Williams tubes"
@@ -79,7 +74,7 @@ class Raster(Pane):
         word = self.frame.state.memory[address]
         if address in self._numbers:
             return _number_colour(to_float(word))
-        if address == self.frame.wanted:
+        if address == self.frame.address_in_use:
             return _BEAM
         brightness = 0.25 + word.bit_count() / WORD_BITS if word else 0
         beside_numbers = 0.7 if self._numbers else 1
@@ -94,38 +89,30 @@ class Raster(Pane):
 
 
 class DelayLines(Pane):
-    """The lines that the order in hand uses. Words drift left, to the amplifier, and go round."""
+    """The lines that the present order uses. Words drift left, to the amplifier, and go round."""
 
     def title(self) -> str:
         return "Mercury delay lines"
 
     def render(self) -> Text:
-        return self.stack([self._line(line) for line in self._lines_shown()])
-
-    def _lines_shown(self) -> list[int]:
-        frame, order = self.frame, self.frame.order
-        operands = order[3:5] if order.op in TRANSFER_OPS else order[1:5]
-        filled = (address for address, word in enumerate(frame.state.memory) if word)
-        addresses = [frame.wanted, frame.state.next, *operands, *filled]
-        lines = [at // WORDS_PER_LINE for at in addresses if at is not None and at < WILLIAMS_BASE]
-        return sorted(list(dict.fromkeys([*lines, *range(MERCURY_LINES)]))[: self.size.height])
+        return self.stack([self._line(line) for line in self.frame.lines_in_use(self.size.height)])
 
     def _line(self, line: int) -> Text:
-        frame = self.frame
-        cell = max((self.size.width - _LINE_LABEL) // WORDS_PER_LINE, 2)
-        addresses = range(line * WORDS_PER_LINE, (line + 1) * WORDS_PER_LINE)
+        frame, words = self.frame, self.frame.state.model.words_per_line
+        cell = max((self.size.width - _LINE_LABEL) // words, 2)
+        addresses, revolution = range(line * words, (line + 1) * words), words * MINOR_CYCLE
         ring = Text().join(self._word(address, cell) for address in addresses)
-        gone = frame.state.cycles % _REVOLUTION * len(ring) // _REVOLUTION
-        colour = colours.NEON if frame.wanted in addresses else colours.DIM
+        gone = frame.state.cycles % revolution * len(ring) // revolution
+        colour = colours.NEON if frame.address_in_use in addresses else colours.DIM
         return Text.assemble((f"{line:3} ◀", colour), ring[gone:], ring[:gone])
 
     def _word(self, address: int, cell: int) -> Text:
         word, room = self.frame.state.memory[address], cell - 1
-        text = self.short_name(address)
+        text = self.frame.view.short_name(address)
         if text == str(address):  # it has no name
-            is_order = self.view.holds_order(address)
+            is_order = self.frame.view.holds_order(address)
             text = format_order(word).split()[0] if is_order else format_word(word) * bool(word)
-        if address == self.frame.wanted:
+        if address == self.frame.address_in_use:
             style = f"bold {colours.BACKGROUND} on {colours.NEON}"
         else:
             style = f"{colours.TEXT if word else colours.DIM} on {colours.ENAMEL}"

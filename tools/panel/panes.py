@@ -4,32 +4,23 @@ from rich.table import Table
 from rich.text import Text
 from textual.widget import Widget
 
-from seac.hdl.isa import (
-    COMPARE_OPS,
-    MINOR_CYCLE,
-    MULTIPLY_STEPS,
-    TRANSFER_OPS,
-    WORD_BITS,
-    WORDS_PER_LINE,
-)
-from seac.sim.machine import Stop
-from seac.sim.words import format_word
+from seac.hdl.isa import MINOR_CYCLE, WORD_BITS, Access
 from seac.tools.asm import format_order
 from seac.tools.debug import Debugger
+from seac.tools.debug.frame import Frame
 from seac.tools.debug.values import format_speed
-from seac.tools.debug.view import format_clock, likeliest_reading, loop_digits, printable
+from seac.tools.debug.view import format_clock, likeliest_reading, printable
 from seac.tools.panel import colours
-from seac.tools.panel.frame import Frame
 
 _ROOM_FOR_INDENTS = 70  # columns
-_ROOM_FOR_UNITS = 40
+_ADDER_ROWS = ("x", "y", "carry", "sum")
+_LAMP_COLOURS = {"run": colours.PHOSPHOR, "illegal": colours.ALARM, "overflow": colours.ALARM}
 
 
 class Pane(Widget):
     def __init__(self, debugger: Debugger, frame: Frame) -> None:
         super().__init__()
         self.debugger = debugger
-        self.view = debugger.view
         self.show(frame)
 
     def show(self, frame: Frame) -> None:
@@ -39,10 +30,6 @@ class Pane(Widget):
 
     def title(self) -> str:
         return ""
-
-    def short_name(self, address: int) -> str:
-        name = self.view.name(address)
-        return name.rpartition(".")[2] if address in self.view.names else name
 
     def stack(self, lines: list[Text]) -> Text:
         """Lines that are cut to the pane's width, never wrapped."""
@@ -55,14 +42,9 @@ class Lamps(Pane):
     def render(self) -> Table:
         frame = self.frame
         lamps = Text.assemble((" SEAC ", f"bold {colours.BACKGROUND} on {colours.NEON}"))
-        for name, lit, colour in (
-            ("RUN", frame.running, colours.PHOSPHOR),
-            ("HALT", frame.stop == Stop.HALT, colours.NEON),
-            ("INPUT", frame.state.reading is not None, colours.NEON),
-            ("ILLEGAL", frame.stop == Stop.ILLEGAL, colours.ALARM),
-            ("OVERFLOW", frame.state.overflow, colours.ALARM),
-        ):
-            lamps.append(f" {'●' if lit else '○'} {name}", f"bold {colour}" if lit else colours.DIM)
+        for name, lit in frame.lamps.items():
+            style = f"bold {_LAMP_COLOURS.get(name, colours.NEON)}" if lit else colours.DIM
+            lamps.append(f" {'●' if lit else '○'} {name.upper()}", style)
         clock = Text.assemble(
             ("1954 time ", colours.DIM), (f"{format_clock(frame.state.cycles)} ", "bold")
         )
@@ -75,26 +57,25 @@ class Lamps(Pane):
 
 class Source(Pane):
     def title(self) -> str:
-        where = self.view.source_of(self.frame.state.next)
-        return where.brief if where else "Memory, read as orders"
+        return self.frame.view.line_of(self.frame.state.next) or "Memory, read as orders"
 
     def render(self) -> Text:
         state, width = self.frame.state, self.size.width
         lines = []
-        for row in self.view.rows_around(state.next, state.memory, self.size.height):
-            in_hand = state.next in row.addresses
+        for row in self.frame.view.rows_around(state.next, state.memory, self.size.height):
+            present = state.next in row.addresses
             text = row.text if width >= _ROOM_FOR_INDENTS else _tightened(row.text)
             code, semicolon, comment = text.partition(";")
             line = Text.assemble(
                 ("●" if self.frame.breakpoints.intersection(row.addresses) else " ", colours.ALARM),
                 (
-                    f"{row.number:3}{'▶' if in_hand else ' '}",
-                    colours.NEON if in_hand else colours.DIM,
+                    f"{row.number:3}{'▶' if present else ' '}",
+                    colours.NEON if present else colours.DIM,
                 ),
-                (code, f"bold {colours.NEON}" if in_hand else ""),
+                (code, f"bold {colours.NEON}" if present else ""),
                 (semicolon + comment, colours.DIM),
             )
-            if in_hand:
+            if present:
                 line.style = f"on {colours.ENAMEL}"
                 line.pad_right(width - line.cell_len)
             lines.append(line)
@@ -119,43 +100,35 @@ class Control(Pane):
 
     def render(self) -> Text:
         frame, order = self.frame, self.frame.order
-        names = {address: self.short_name(address) for address in order[1:5]}
+        names = {address: frame.view.short_name(address) for address in order[1:5]}
         lines = [
             _labelled(("at", str(frame.state.next))).append(
                 f"  {format_order(order.encode(), names)}", "bold"
             )
         ]
-        used = {"α": order.alpha, "β": order.beta, "γ": order.gamma}
-        for letter in "αβ" if order.op in TRANSFER_OPS else "γ" if order.op in COMPARE_OPS else "":
-            del used[letter]
-        memory = frame.state.memory
+        steps = order.steps() if order.legal else ()
+        fields = sorted({step.field for step in steps if isinstance(step, Access)})
+        words = {"αβγ"[field]: frame.state.memory[order.addresses[field]] for field in fields}
         lines.append(
-            _labelled(*((k, f"{likeliest_reading(memory[at]):12}") for k, at in used.items()))
+            _labelled(*((k, f"{likeliest_reading(word):12}") for k, word in words.items()))
         )
         if frame.registers is None:
             return self.stack([*lines, Text("This engine shows only whole orders.", colours.DIM)])
         return self.stack([*lines, self._step(), self._bits(), self._loops()])
 
     def _step(self) -> Text:
-        frame, registers = self.frame, self.frame.state.registers
-        doing = "input" if frame.state.reading else "next order"
-        if registers:
-            doing = str(registers["action"]).lower()
-            if doing == "compute":
-                doing = f"round {int(registers['rounds']) + 1}/{MULTIPLY_STEPS}"
-        minor = frame.state.cycles // MINOR_CYCLE % WORDS_PER_LINE
-        carry = str(registers["carry"] if registers else 0)
+        frame = self.frame
         return Text.assemble(
-            (f"{doing:15}", colours.PHOSPHOR),
-            _labelled(("minor", f"{minor} "), ("pulse", f"{frame.pulse:2} "), ("carry", carry)),
+            (f"{frame.doing:15}", colours.PHOSPHOR),
+            _labelled(("minor", f"{frame.minor_cycle:<2}"), ("pulse", f"{frame.pulse:2}")),
         )
 
     def _bits(self) -> Text:
-        """The word wanted, or else the accumulator: sign first, and the passing bit marked."""
+        """The word in use, or else the accumulator: sign first, and the passing bit marked."""
         frame, registers = self.frame, self.frame.state.registers
-        word = self._loop("accumulator") << 1
-        if frame.wanted is not None:
-            word = frame.state.memory[frame.wanted]
+        word = frame.loop("accumulator") << 1
+        if frame.address_in_use is not None:
+            word = frame.state.memory[frame.address_in_use]
         passing = registers and registers["action"] not in ("START", "WAIT", "DEVICE")
         bits = Text()
         for place in range(WORD_BITS):
@@ -167,31 +140,54 @@ class Control(Pane):
 
     def _loops(self) -> Text:
         loops = {"B": "beta", "A": "accumulator", "M": "multiplier"}
-        return _labelled(*((letter, f"{self._loop(name):012X}") for letter, name in loops.items()))
-
-    def _loop(self, name: str) -> int:
-        return loop_digits(int((self.frame.registers or {})[name]), self.frame.state.cycles)
+        return _labelled(*((k, f"{self.frame.loop(name):012X}") for k, name in loops.items()))
 
 
 def _labelled(*fields: tuple[str, str]) -> Text:
     return Text(" ").join(Text.assemble((f"{k} ", colours.DIM), value) for k, value in fields)
 
 
-class Paper(Pane):
+class Adder(Pane):
+    """The coming pulse and, where there is room, a column for each one of this minor cycle."""
+
     def title(self) -> str:
-        return f"Paper: {self.frame.words_printed:,}   Tape: {len(self.frame.state.tape):,}"
+        return "Adder, lowest digit first"
 
     def render(self) -> Text:
-        height = self.size.height
-        room = 11 if self.size.width >= _ROOM_FOR_UNITS else 4
-        lines = [
-            Text(
-                f" {unit.name.lower():{room}.{room}} "
-                f"{format_word(word)} {likeliest_reading(word):>12}"
+        adder = self.frame.adder
+        now = Text(
+            f"adder {adder or 'at rest'}",
+            colours.PHOSPHOR if adder and adder.enable else colours.DIM,
+        )
+        rows = [self._row(name) for name in _ADDER_ROWS] if self.size.height > 1 else []
+        return self.stack([now, *rows])
+
+    def _row(self, name: str) -> Text:
+        frame = self.frame
+        passed = frame.pulse or (0 if frame.adder else MINOR_CYCLE)
+        seen = frame.pulses[max(len(frame.pulses) - passed, 0) :]
+        row = Text(f"{name:6}{' ' * (passed - len(seen))}", colours.DIM)
+        for bit, adding in zip(seen[name].tolist(), seen["adding"].tolist(), strict=True):
+            row.append(
+                str(bit), colours.FAINT if not adding else colours.NEON if bit else colours.DIM
             )
-            for unit, word in self.frame.paper[-height:]
+        if frame.adder:
+            row.append(str(getattr(frame.adder, name)), f"{colours.NEON} reverse")
+        return row
+
+
+class Paper(Pane):
+    def title(self) -> str:
+        return f"Paper: {self.frame.words_printed:,}   Tape: {self.frame.words_unread:,}"
+
+    def render(self) -> Text:
+        width, height = max(self.size.width, 1), self.size.height
+        lines = [  # a line that is too long for the pane goes on in the next
+            line[at : at + width]
+            for line in self.frame.paper
+            for at in range(0, len(line) or 1, width)
         ]
-        sheet = [Text() for _ in range(height - len(lines))] + lines
+        sheet = [Text(line) for line in ([""] * height + lines)[len(lines) :]]
         for line in sheet:
             line.pad_right(self.size.width - line.cell_len)
             line.stylize(f"{colours.INK} on {colours.PAPER}")

@@ -1,5 +1,8 @@
 #include "Vseac.h"
 #include "driver.h"
+#if VM_TRACE
+#include "verilated_vcd_c.h"
+#endif
 
 struct Peer {
   Vseac top;
@@ -17,7 +20,19 @@ struct Peer {
     top.clk = level;
     top.eval();
   }
+#if VM_TRACE
+  // Every signal goes to peer.vcd, once for each timed pulse and not at both edges of its clock.
+  VerilatedVcdC vcd;
+  uint64_t time = 0;
+  Peer() {
+    Verilated::traceEverOn(true);
+    top.trace(&vcd, 99);
+    vcd.open("peer.vcd");
+  }
+  void quick_clock() { edge(0), edge(1), vcd.dump(time++); }
+#else
   void quick_clock() { edge(0), edge(1); }
+#endif
   Outputs clock() {
     edge(0);
     halted = top.halted;

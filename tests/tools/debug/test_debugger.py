@@ -1,4 +1,5 @@
 import random
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import count
 from types import SimpleNamespace
@@ -11,8 +12,10 @@ from seac.hdl.tube_model import TubeModel
 from seac.sim.engines import create_machine
 from seac.sim.errors import SeacError
 from seac.sim.machine import Stop
+from seac.sim.progress import listening
 from seac.sim.words import from_int, to_int
 from seac.tools.debug import Stride, history, open_debugger, pace
+from seac.tools.debug.frame import Frame
 from seac.tools.game import Settings, build_game
 from seac.tools.programs import Program
 
@@ -33,6 +36,16 @@ def clock(monkeypatch):
     return clock
 
 
+@contextmanager
+def cancelled_when(condition):
+    def listener():
+        if condition():
+            raise KeyboardInterrupt
+
+    with listening(listener), pytest.raises(KeyboardInterrupt):
+        yield
+
+
 def seen(machine):
     """The state, less what earlier orders have left in the registers."""
     state = machine.snapshot()
@@ -44,7 +57,7 @@ def open_game(engine="rtl", **settings):
     return game, open_debugger(Program(game.image(0), game.assembly), engine)
 
 
-def test_each_stride_goes_to_the_end_of_the_one_in_hand():
+def test_each_stride_goes_to_the_end_of_the_present_one():
     debugger = open_doubler()
     for move, number, stride, cycles in (
         (debugger.step, 50, Stride.PULSE, 50),
@@ -59,7 +72,7 @@ def test_each_stride_goes_to_the_end_of_the_one_in_hand():
 
 
 def test_fast_steps_only_by_orders():
-    with pytest.raises(SeacError, match="needs --engine rtl"):
+    with pytest.raises(SeacError, match="needs the rtl one"):
         open_doubler("fast").step(1, Stride.PULSE)
 
 
@@ -145,20 +158,29 @@ def test_a_game_goes_to_any_trial_and_ends_as_seac_play_does(engine):
     )
 
 
-def test_one_wish_to_pause_ends_a_search_for_a_far_trial():
+def test_cancelling_ends_a_search_for_a_far_trial():
     _, debugger = open_game("fast", trials=10**6)
-    looks = count()
-    debugger.pause_wanted = lambda: next(looks) == 0
-    assert debugger.go_to_trial(10**5) == Stop.LIMIT
+    ticks = count()
+    with cancelled_when(lambda: next(ticks) == 3):
+        debugger.go_to_trial(10**5)
     assert to_int(debugger.examine("tally.trials")) < 10**5 - 1
 
 
-def test_a_pause_cannot_cut_a_step_back_short():
+def test_a_cancelled_run_ends_between_orders_and_loses_no_output():
+    game, debugger = open_game(trials=10**9)
+    with cancelled_when(lambda: debugger.words_printed):
+        debugger.go()
+    plain = create_machine(game.image(0), "fast")
+    plain.run(max_orders=debugger.machine.orders)
+    assert (plain.cycles, plain.output) == (debugger.machine.cycles, list(debugger.paper))
+
+
+def test_cancelling_cannot_cut_a_step_back_short():
     debugger = open_doubler()
     debugger.go()
-    debugger.pause_wanted = lambda: True
     cycles = debugger.machine.cycles
-    debugger.back(1, Stride.PULSE)
+    with cancelled_when(lambda: True):
+        debugger.back(1, Stride.PULSE)
     assert debugger.machine.cycles == cycles - 1
 
 
@@ -166,6 +188,15 @@ def test_a_pause_cannot_cut_a_step_back_short():
 def test_go_keeps_to_its_speed(clock, speed):
     _, debugger = open_game()
     debugger.speed = speed
-    debugger.pause_wanted = lambda: clock.now > 2
-    assert debugger.go() == Stop.LIMIT
+    with cancelled_when(lambda: clock.now > 2):
+        debugger.go()
     assert debugger.machine.cycles == pytest.approx(2e6 * speed, rel=0.05)
+
+
+def test_it_follows_the_model():
+    debugger = open_doubler(model="words-per-line=2,multiplier-digits=4")
+    debugger.step()
+    while not (frame := Frame.of(debugger)).doing.startswith("round"):
+        debugger.step(1, Stride.MINOR_CYCLE)
+    assert (frame.doing, frame.minor_cycle) == ("round 1/11", debugger.machine.cycles // 48 % 2)
+    assert debugger.machine.next // 2 in frame.lines_in_use(2)

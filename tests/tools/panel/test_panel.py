@@ -5,23 +5,27 @@ import shutil
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import pytest
 from doubler import SOURCE, open_doubler
 from textual.geometry import Region
 
-from seac.tools.debug import open_debugger
+from seac.sim.errors import SeacError
+from seac.tools.asm import assemble_text
+from seac.tools.debug import Stride, open_debugger
+from seac.tools.debug.frame import Frame
 from seac.tools.game import Settings, build_game
 from seac.tools.panel import FrontPanel
 from seac.tools.panel.memories import DelayLines, Raster
 from seac.tools.panel.panes import Pane
 from seac.tools.programs import Program
 
-PATIENCE = 60  # seconds
+TIMEOUT = 60  # seconds
 
 
-class Hand:
+class Keyboard:
     """Textual's pilot, which also waits for the machine."""
 
     def __init__(self, pilot):
@@ -29,13 +33,13 @@ class Hand:
 
     async def press(self, *keys):
         await self.pilot.press(*keys)
-        await self.until(lambda: not self.app.operator.busy)
+        await self.until(lambda: not self.app.worker.busy)
 
     async def type(self, command):
         await self.press(":", *command, "enter")
 
     async def until(self, condition):
-        async with asyncio.timeout(PATIENCE):
+        async with asyncio.timeout(TIMEOUT):
             while not condition():
                 await asyncio.sleep(0.01)
         await self.pilot.pause()
@@ -55,7 +59,7 @@ class Hand:
 def drive(app, steps, size=(80, 24)):
     async def session():
         async with app.run_test(size=size) as pilot:
-            await steps(Hand(pilot))
+            await steps(Keyboard(pilot))
 
     asyncio.run(session())
 
@@ -69,20 +73,20 @@ def game_panel(**settings):
 def test_keys_step_and_go_back_and_the_words_move():
     debugger = open_doubler()
 
-    async def steps(hand):
-        assert "1▶again:" in hand.text("Source")
-        lines = hand.text(DelayLines)
+    async def steps(keyboard):
+        assert "1▶again:" in keyboard.text("Source")
+        lines = keyboard.text(DelayLines)
         for keys, cycles in (("ppp", 3), ("mm", 96), ("P", 95), ("M", 48)):
-            await hand.press(*keys)
-            assert f"1954 time 0:00:00.{cycles:06}" in hand.text("Lamps")
-        assert hand.text(DelayLines) != lines
-        await hand.press(*"ssS", "b")
-        assert "●  2▶double:" in hand.text("Source")
-        await hand.press("space")
-        assert "Breakpoint." in hand.reply
-        assert "00000000002+" in hand.text("Paper")
-        await hand.press("b", "space")
-        assert "● HALT" in hand.text("Lamps")
+            await keyboard.press(*keys)
+            assert f"1954 time 0:00:00.{cycles:06}" in keyboard.text("Lamps")
+        assert keyboard.text(DelayLines) != lines
+        await keyboard.press(*"ssS", "b")
+        assert "●  2▶double:" in keyboard.text("Source")
+        await keyboard.press("space")
+        assert "Breakpoint." in keyboard.reply
+        assert "00000000002+" in keyboard.text("Paper")
+        await keyboard.press("b", "space")
+        assert "● HALT" in keyboard.text("Lamps")
 
     drive(FrontPanel(debugger), steps)
 
@@ -90,16 +94,18 @@ def test_keys_step_and_go_back_and_the_words_move():
 def test_typed_commands_mend_a_run_that_is_out_of_tape():
     debugger = open_doubler("fast", tape=())
 
-    async def steps(hand):
-        await hand.press("space")
-        assert "● INPUT" in hand.text("Lamps")
-        await hand.press(*":feed 5q", "backspace", "enter", ":", "up", "enter", ":", "q", "escape")
-        await hand.press("space")
-        assert hand.text("Paper").count("0000000000A+") == 2
-        await hand.type("x [b]")
-        assert "no label '[b]'" in hand.reply
-        await hand.press("?")
-        assert "Keys: space" in hand.reply
+    async def steps(keyboard):
+        await keyboard.press("space")
+        assert "● INPUT" in keyboard.text("Lamps")
+        await keyboard.press(
+            *":feed 5q", "backspace", "enter", ":", "up", "enter", ":", "q", "escape"
+        )
+        await keyboard.press("space")
+        assert keyboard.text("Paper").count("0000000000A+") == 2
+        await keyboard.type("x [b]")
+        assert "no label '[b]'" in keyboard.reply
+        await keyboard.press("?")
+        assert "Keys: space" in keyboard.reply
 
     drive(FrontPanel(debugger, "[/]"), steps)
 
@@ -107,14 +113,14 @@ def test_typed_commands_mend_a_run_that_is_out_of_tape():
 def test_a_game_runs_at_a_chosen_speed_until_it_is_stopped():
     debugger, app = game_panel(trials=10**9)
 
-    async def steps(hand):
-        await hand.pilot.press(*"---", "space")
-        await hand.until(lambda: "● RUN" in hand.text("Lamps"))
-        assert "speed 1954" in hand.text("Control")
-        await hand.pilot.press("+")
-        await hand.press("space")
-        assert ("○ RUN" in hand.text("Lamps"), debugger.speed) == (True, 10)
-        await hand.press("ctrl+c")
+    async def steps(keyboard):
+        await keyboard.pilot.press(*"---", "space")
+        await keyboard.until(lambda: "● RUN" in keyboard.text("Lamps"))
+        assert "speed 1954" in keyboard.text("Control")
+        await keyboard.pilot.press("+")
+        await keyboard.press("space")
+        assert ("○ RUN" in keyboard.text("Lamps"), debugger.speed) == (True, 10)
+        await keyboard.press("ctrl+c")
 
     drive(app, steps)
     assert (app.return_code, debugger.machine.cycles > 0) == (130, True)
@@ -124,32 +130,100 @@ def test_a_game_runs_at_a_chosen_speed_until_it_is_stopped():
 def test_the_animals_numbers_form_on_the_raster(size):
     debugger, app = game_panel()
 
-    def blue_or_orange(hand):
-        spots = [each.style for strip in hand.strips(Raster)[1:-1] for each in strip]
+    def blue_or_red(keyboard):
+        spots = [each.style for strip in keyboard.strips(Raster)[1:-1] for each in strip]
         shades = {style.color.triplet for style in spots if style and style.color}
         return {(red, green, blue) for red, green, blue in shades if abs(red - blue) > 80}
 
-    async def steps(hand):
+    async def steps(keyboard):
+        await keyboard.press()
         assert all(pane.size.height and pane.region.bottom < size[1] for pane in app.query(Pane))
-        assert not blue_or_orange(hand)
+        assert not blue_or_red(keyboard)
         app.action_send("trial 300")
-        await hand.press("t")
-        assert "trial 300, score" in hand.text("#console")
-        assert {red > blue for red, _, blue in blue_or_orange(hand)} == {True, False}
+        await keyboard.until(lambda: not app.worker.busy)
+        await keyboard.press("t")
+        assert "trial 300, score" in keyboard.text("#console")
+        assert {red > blue for red, _, blue in blue_or_red(keyboard)} == {True, False}
 
     debugger.go_to_trial(1)
     drive(app, steps, size)
 
 
+def test_plus_one_is_blue_as_in_the_plots():
+    debugger, app = game_panel()
+
+    async def steps(keyboard):
+        for number, bluer in ((1, True), (-1, False)):
+            app.action_send(f"d conditioning {number}.0")
+            await keyboard.press()
+            spots = [each.style for strip in keyboard.strips(Raster)[1:-1] for each in strip]
+            colours = [
+                each.triplet
+                for style in spots
+                if style
+                for each in (style.color, style.bgcolor)
+                if each
+            ]
+            assert {blue > red for red, _, blue in colours if abs(red - blue) > 120} == {bluer}
+
+    drive(app, steps)
+    assert debugger.examine("conditioning") & 1
+
+
+def test_stepping_by_pulses_shows_an_addition():
+    debugger = open_debugger(assemble_text("add! a, a, a\na: .int 3"))
+    while Frame.of(debugger).doing != "write":
+        debugger.step(1, Stride.MINOR_CYCLE)
+
+    async def steps(keyboard):
+        await keyboard.press(*"pppPP", "p")
+        assert "x 1 + y 1 + carry 1 = sum 1" in keyboard.text("Adder")
+        await keyboard.press("p")
+        rows = [line.split() for line in keyboard.text("Adder").splitlines()[2:]]
+        assert rows == [["x", "0110"], ["y", "0110"], ["carry", "0011"], ["sum", "0011"]]
+
+    drive(FrontPanel(debugger), steps, (120, 36))
+
+
+def test_0_and_1_play_against_the_animal():
+    debugger, app = game_panel(opponent="human")
+
+    async def steps(keyboard):
+        assert "0 and 1 play" in keyboard.reply
+        await keyboard.press(*"01101")
+        assert "You played 1 and the animal" in keyboard.reply
+        assert "trial 6, score" in keyboard.text("#console")
+
+    drive(app, steps)
+    assert debugger.machine.words_unread == 0
+
+
+def test_it_opens_in_a_running_event_loop(monkeypatch):
+    panel = FrontPanel(open_doubler("fast"))
+
+    async def leave(pilot):
+        await pilot.press("s", "q")
+
+    async def program():
+        with pytest.raises(SeacError, match="open_async"):
+            panel.open()
+        return await panel.open_async()
+
+    monkeypatch.setattr(
+        panel, "run_async", partial(panel.run_async, headless=True, auto_pilot=leave)
+    )
+    assert asyncio.run(program()) == 0
+
+
 def test_a_program_without_source_fits_a_tiny_terminal():
     debugger = open_debugger(Path(__file__).parents[2] / "vectors" / "illegal.img")
 
-    async def steps(hand):
-        await hand.press("space")
-        assert "Memory, read as orders" in hand.text("Source")
-        assert "● ILLEGAL" in hand.text("Lamps")
-        await hand.pilot.resize_terminal(20, 6)
-        await hand.press("S")
+    async def steps(keyboard):
+        await keyboard.press("space")
+        assert "Memory, read as orders" in keyboard.text("Source")
+        assert "● ILLEGAL" in keyboard.text("Lamps")
+        await keyboard.pilot.resize_terminal(20, 6)
+        await keyboard.press("S")
 
     drive(FrontPanel(debugger), steps)
 
@@ -165,7 +239,7 @@ def test_in_a_real_terminal_with_keys_that_come_all_at_once(tmp_path):
         return subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8").stdout
 
     def expect(pattern):
-        deadline = time.monotonic() + PATIENCE
+        deadline = time.monotonic() + TIMEOUT
         while not re.search(pattern, screen := tmux("capture-pane", "-p"), re.DOTALL):
             assert time.monotonic() < deadline, screen
             time.sleep(0.05)

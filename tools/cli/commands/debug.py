@@ -6,7 +6,7 @@ import typer
 
 from seac.sim.engines import Engine
 from seac.sim.errors import SeacError, require_extra
-from seac.tools.cli.common import EngineOption, JsonOption, PortOption, TapeOption
+from seac.tools.cli.common import EngineOption, JsonOption, ModelOption, PortOption, TapeOption
 from seac.tools.cli.exit_codes import EXIT_MACHINE_STUCK
 from seac.tools.cli.game_options import GameOptions, with_game_options
 from seac.tools.cli.source_options import OptimizeOption, SetOption, parameters_from
@@ -41,11 +41,13 @@ def debug(
     engine: EngineOption = None,
     port: PortOption = None,
     tubes: TubesOption = None,
+    model: ModelOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Open the front panel on a program or a game.
 
-    Its commands also work from a script or a pipe.
+    Its commands also work from a script or a pipe. With --engine board, and no program or game
+    named, it takes the board as it stands.
     """
     from seac.sim.machine import Stop
     from seac.tools.cli.debug_lines import piped_lines, run_prompt, run_script
@@ -64,21 +66,25 @@ def debug(
     if program is not None and game.given:
         raise SeacError("give a PROGRAM or a game's options, not both")
 
-    if program is None:
+    loaded, title, numbers, speed = None, f"the board at {port}", range(0), None
+    if program is not None:
+        parameters = parameters_from(settings)
+        loaded = load_program(program, parameters=parameters, optimize=optimize, model=model)
+        title = program.name
+    elif engine != Engine.BOARD or game.given:
         from seac.tools.game import build_game
         from seac.tools.game.describe import describe_players
 
-        built = build_game(game.settings(), optimize=optimize)
+        built = build_game(game.settings(), optimize=optimize, model=model)
         loaded = Program(built.image(game.seed), built.assembly)
         title, numbers = describe_players(built.settings), built.conditioning
-    else:
-        loaded = load_program(program, parameters=parameters_from(settings), optimize=optimize)
-        title, numbers = program.name, range(0)
+        if not (scripted or built.settings.human):
+            speed = 1  # flat out, a game is over before anything can be seen
     words = read_tape(tape) if tape else []
     lines = read_text(script).split("\n") if script else []
 
     with open_debugger(
-        loaded, engine or Engine.RTL, port=port, tubes=tubes_from(tubes)
+        loaded, engine or Engine.RTL, port=port, tubes=tubes_from(tubes), model=model
     ) as debugger:
         debugger.feed(words)
         done = run_script(debugger, str(script), lines, as_json)
@@ -86,8 +92,7 @@ def debug(
         if panel and not done:
             from seac.tools.panel import FrontPanel
 
-            if program is None and not scripted:
-                debugger.speed = 1  # flat out, a game is over before anything can be seen
+            debugger.speed = speed or debugger.speed
             raise typer.Exit(FrontPanel(debugger, title, numbers).open())
         if not scripted and sys.stdin.isatty():
             run_prompt(debugger, as_json)

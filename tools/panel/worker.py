@@ -5,25 +5,26 @@ from collections.abc import Callable
 from queue import SimpleQueue
 
 from seac.sim.errors import SeacError
-from seac.tools.debug import Debugger, Reply, execute
-from seac.tools.panel.frame import Frame
+from seac.sim.progress import listening
+from seac.tools.debug import Debugger, Interrupted, Reply, execute
+from seac.tools.debug.frame import Frame
 
 FRAME_SECONDS = 1 / 20
+_PAPER_LINES = 60
 _TIME_SHARE = 0.2  # of a run, at most, goes on frames: a board's are slow to fetch
 
 
-class Operator:
+class CommandWorker:
     """Only `work`'s thread touches the machine. A new command ends a run that is under way."""
 
     def __init__(self, debugger: Debugger, answer: Callable[[Reply | SeacError], object]) -> None:
-        self.frame = Frame.of(debugger)
         self._debugger = debugger
+        self.frame = self._take_frame()
         self._answer = answer
         self._commands: SimpleQueue[str | None] = SimpleQueue()
         self._submitted = self._finished = 0
         self._latest = ""
         self._frame_due = 0.0
-        debugger.pause_wanted = self._look_up
 
     @property
     def busy(self) -> bool:
@@ -48,21 +49,28 @@ class Operator:
             self._frame_due = time.monotonic() + FRAME_SECONDS
             outcome: Reply | SeacError
             try:
-                outcome = execute(self._debugger, command)
+                with listening(self._show_progress):
+                    outcome = execute(self._debugger, command)
+            except Interrupted as cancelled:
+                outcome = cancelled.reply
             except SeacError as error:
                 outcome = error
             try:
-                self.frame = Frame.of(self._debugger)
+                self.frame = self._take_frame()
             except SeacError as error:  # a board has gone away
                 outcome = error
             self._answer(outcome)
             self._finished += 1
 
-    def _look_up(self) -> bool:
+    def _take_frame(self, running: bool = False) -> Frame:
+        return Frame.of(self._debugger, running=running, paper_lines=_PAPER_LINES)
+
+    def _show_progress(self) -> None:
         started = time.monotonic()
         if started < self._frame_due:
-            return False  # so a quick step is never cut short by the next key
-        self.frame = Frame.of(self._debugger, running=True)
+            return  # so a quick step is never cut short by the next key
+        self.frame = self._take_frame(running=True)
         now = time.monotonic()
         self._frame_due = now + max(FRAME_SECONDS, (now - started) / _TIME_SHARE)
-        return not self._commands.empty()
+        if not self._commands.empty():
+            raise KeyboardInterrupt
