@@ -28,7 +28,7 @@ class Bare(wiring.Component):
         more_pins: Mapping[str, wiring.Member] | None = None,
     ) -> None:
         super().__init__({"settling": In(1), **dict.fromkeys(LAMPS, Out(1)), **(more_pins or {})})
-        self.computer = Computer(memory, start)  # MODEL
+        self.computer = Computer(memory, start, model=model)
         self.clock_mhz = clock_mhz
         self._flat_out = flat_out
         self._pulse = Signal()  # the clock enable

@@ -84,6 +84,9 @@ class BoardMachine(Machine):
     def _deposit(self, address: int, word: int) -> None:
         self._board.write({address: word})
 
+    def unfinished_order(self) -> int | None:
+        return self._board.position().order if self._board.status == Status.INPUT else None
+
     def _capture(self) -> Snapshot:
         waiting = self._board.status == Status.INPUT
         return replace(

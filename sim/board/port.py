@@ -1,6 +1,7 @@
 """A conversation with a board over its serial port. Any doubt about a reply ends it."""
 
 import os
+import re
 import secrets
 import time
 from collections import deque
@@ -16,6 +17,7 @@ from seac.sim.machine import interrupt_deferred
 SILENCE_SECONDS = 3.0  # a working board answers within 0.05 s
 _BURST = WINDOW // 4  # requests written at once
 _TEXT = bytes(range(MORE))
+_FRAME = re.compile(rb"[\x80-\xff]{%d}[\0-\x7f]" % (FRAME_BYTES - 1))
 _FOREIGN = "what answers is not a SEAC board of this release"
 _RESTARTED = "the board was restarted, and has lost the program"
 
@@ -53,17 +55,18 @@ class Port:
         with self._failing_clearly():
             self._serial.write(bytes(1))  # ends any frame that the board is in the middle of
             self._send([Query(Command.HELLO, VERSION)])
-            (tag, _), heard, framed = self._owed.pop(), b"", False
+            (tag, _), heard, replies = self._owed.pop(), b"", []
             deadline = time.monotonic() + SILENCE_SECONDS
             while time.monotonic() < deadline:
                 heard = heard[1 - FRAME_BYTES :] + self._serial.read(1)
-                reply = decode_reply(heard)
-                framed |= reply is not None
-                if reply and reply.tag == tag and reply.event == Event.GREETED:
-                    return reply
-                if reply and reply.tag == tag and reply.event == Event.UNHOSTED:
+                heard += self._serial.read(self._serial.in_waiting)
+                replies += filter(None, map(decode_reply, _FRAME.findall(heard)))
+                ours = {reply.event: reply for reply in replies if reply.tag == tag}
+                if Event.GREETED in ours:
+                    return ours[Event.GREETED]
+                if Event.UNHOSTED in ours:
                     raise self.fail("the bitstream is another release's: run seac synth again")
-            if framed:
+            if replies:
                 raise self.fail("the greeting or its answer was garbled")
             what = _FOREIGN if heard else "the board is silent"
             raise self.fail(f"{what}: check the port, and load a bitstream from seac synth")

@@ -8,7 +8,9 @@ import os
 import select
 import threading
 import tty
+from collections import deque
 from functools import cache
+from unittest import mock
 
 import numpy as np
 from amaranth import Elaboratable, Module, Signal
@@ -16,12 +18,16 @@ from amaranth.lib.memory import Memory
 
 from seac.hdl.boards.bare import LAMPS
 from seac.hdl.boards.system import System
+from seac.hdl.isa import Model
+from seac.sim.board.machine import BoardMachine
 from seac.sim.netlist.simulator import CompiledDesign, CompiledSimulator
 
 CLOCK_MHZ = 12  # and so, at 1 Mbaud, clocks to a bit
 SAMPLES_PER_BIT = 4
 CHUNK_BYTES = 120
-CHUNK = CHUNK_BYTES * 10 * SAMPLES_PER_BIT
+CHUNK_MICROSECONDS = CHUNK_BYTES * 10
+CHUNK = CHUNK_MICROSECONDS * SAMPLES_PER_BIT
+FTDI_PACKET, FTDI_MICROSECONDS = 62, 16_000
 
 
 class Bench(Elaboratable):
@@ -37,14 +43,14 @@ class Bench(Elaboratable):
     def elaborate(self, platform):
         m = Module()
         m.submodules += [self.system, self.played, self.recorded]
-        head, pen = self.played.read_port(domain="comb"), self.recorded.write_port()
+        player, recorder = self.played.read_port(domain="comb"), self.recorded.write_port()
         advanced = self.phase + self.rate
         m.d.comb += [
-            head.addr.eq(self.sample),
-            self.system.rx.eq(head.data),
-            pen.addr.eq(self.sample),
-            pen.data.eq(self.system.tx),
-            pen.en.eq(1),
+            player.addr.eq(self.sample),
+            self.system.rx.eq(player.data),
+            recorder.addr.eq(self.sample),
+            recorder.data.eq(self.system.tx),
+            recorder.en.eq(1),
         ]
         m.d.sync += [
             self.phase.eq(advanced),
@@ -56,8 +62,8 @@ class Bench(Elaboratable):
 
 
 @cache
-def _compiled(words, start, flat_out):
-    bench = Bench(System(words, start, CLOCK_MHZ, flat_out))
+def _compiled(words, start, text_units, flat_out, model):
+    bench = Bench(System(words, start, CLOCK_MHZ, flat_out, model=model, text_units=text_units))
     return bench, CompiledDesign(bench, bench.full)
 
 
@@ -72,15 +78,15 @@ class Pins:
 class CompiledPins(Pins):
     """The design as it is at power-up. `baud_error` makes the host's end that much faster."""
 
-    def __init__(self, image=None, flat_out=False, baud_error=0.0):
-        words, start = (tuple(image.memory()), image.start) if image else ((), 0)
-        self._bench, design = _compiled(words, start, flat_out)
+    def __init__(self, image=None, flat_out=False, baud_error=0.0, model=None):
+        program = (tuple(image.memory()), image.start, image.text_units) if image else ((), 0, ())
+        self._bench, design = _compiled(*program, flat_out, Model.cast(model))
         self._simulator = CompiledSimulator(design)
         rate = SAMPLES_PER_BIT / CLOCK_MHZ * (1 + baud_error)
         self._simulator.set(self._bench.rate, round(rate * (1 << 16)))
 
     def exchange(self, levels):
-        """Hold `rx` at each of CHUNK levels for a quarter of a bit. Gives `tx` at those times."""
+        """Hold `rx` at each of CHUNK levels for a quarter of a bit. Returns `tx` at those times."""
         simulator, bench = self._simulator, self._bench
         simulator.write_rows(bench.played, slice(None), levels)
         simulator.set(bench.sample, 0)
@@ -109,7 +115,7 @@ class Line:
         self._unread = b"\1"
 
     def exchange(self, data=b""):
-        """Send up to CHUNK_BYTES. Gives the bytes that came back in the time that so many take."""
+        """Send up to CHUNK_BYTES. Returns what came back in the time that so many take."""
         bits = np.ones((CHUNK_BYTES, 10), np.uint8)
         bits[: len(data), 0] = 0
         column = np.frombuffer(data, np.uint8)[:, None]
@@ -123,6 +129,54 @@ class Line:
             place = edge + 9 * SAMPLES_PER_BIT + SAMPLES_PER_BIT // 2
         self._unread = samples[edge:]  # half a byte, or else the last sample
         return bytes(received)
+
+    def talk(self, keys, length):
+        """Type, and listen until that many bytes have come, or none for a simulated second."""
+        heard, quiet = b"", 0
+        while (keys or len(heard) < length) and quiet < 1_000_000:
+            received, keys = self.exchange(keys[:CHUNK_BYTES]), keys[CHUNK_BYTES:]
+            heard, quiet = heard + received, 0 if received else quiet + CHUNK_MICROSECONDS
+        return heard
+
+
+class SimulatedSerial:
+    """Stands in for pyserial's port, in the board's own time, which passes only while the host
+    waits. Replies come `delay` microseconds late. With `packets`, as in an FTDI chip, only those
+    that do not fill a packet are held so long."""
+
+    def __init__(self, pins, delay=0, packets=False):
+        self.microseconds = 0
+        self._line, self._delay, self._packets = Line(pins), delay, packets
+        self._unsent, self._arrived = b"", bytearray()
+        self._held = deque()  # each byte, with the time when it is let go
+
+    @property
+    def in_waiting(self):
+        return len(self._arrived)
+
+    def write(self, data):
+        self._unsent += data
+
+    def read(self, size):
+        deadline = self.microseconds + 1_000_000
+        while len(self._arrived) < size and self.microseconds < deadline:
+            self.wait(1)
+        data, self._arrived = bytes(self._arrived[:size]), self._arrived[size:]
+        return data
+
+    def wait(self, microseconds):
+        for _ in range(0, microseconds, CHUNK_MICROSECONDS):
+            sent, self._unsent = self._unsent[:CHUNK_BYTES], self._unsent[CHUNK_BYTES:]
+            self.microseconds += CHUNK_MICROSECONDS
+            due = self.microseconds + self._delay
+            self._held.extend((due, byte) for byte in self._line.exchange(sent))
+            for _ in range(len(self._held) // FTDI_PACKET * FTDI_PACKET if self._packets else 0):
+                self._arrived.append(self._held.popleft()[1])
+            while self._held and self._held[0][0] <= self.microseconds:
+                self._arrived.append(self._held.popleft()[1])
+
+    def close(self):
+        pass
 
 
 class SimulatedBoard:
@@ -172,3 +226,9 @@ class SimulatedBoard:
             quiet = 0 if sent or received else quiet + 1
             if received:
                 os.write(self._master, self.to_host(received))
+
+
+def connect(port, **options):
+    """A host on a `SimulatedSerial`, or on anything else that stands in for pyserial's port."""
+    with mock.patch("serial.Serial", return_value=port):
+        return BoardMachine("simulated", **options)

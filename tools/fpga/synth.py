@@ -1,32 +1,24 @@
-"""From a program and a board's name to a bitstream, and on to the board."""
+"""From a program and a board's name to a bitstream."""
 
-import json
-import os
-import re
-import subprocess
-import sys
-import tempfile
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from seac.hdl.isa import SEAC, Model
 from seac.sim.errors import SeacError, require_extra
 from seac.sim.image import Image
 from seac.tools.common.files import check_output, whole_binary_file
+from seac.tools.fpga import flow
+from seac.tools.fpga.programmer import program_board
 from seac.tools.fpga.recipes import FAMILY_OPTIONS, TRUST_MEMORIES
-from seac.tools.fpga.usage import MACHINE_UNITS, MARK_REGISTERS, Usage, usage_by_unit
-from seac.tools.fpga.yowasp import run_tool, versions
+from seac.tools.fpga.usage import MACHINE_UNITS, MARK_REGISTERS, Usage
 
 if TYPE_CHECKING:
     from seac.hdl.boards.catalogue import Board
 
-TOP = "seac"
-NETLIST = f"{TOP}.json"
-_LOGS = {f"{TOP}.rpt": "yosys.log", f"{TOP}.tim": "nextpnr.log"}
-_BITSTREAMS = {"icepack": f"{TOP}.bin", "ecppack": f"{TOP}.bit"}
-_ROUTED, _TIMING = "routed.json", "timing.json"
+_LOGS = {flow.YOSYS_LOG: "yosys.log", flow.NEXTPNR_LOG: "nextpnr.log"}
+_MARGIN = 0.9  # the highest clock moves by several percent from one placing to the next
 
 
 @dataclass(frozen=True)
@@ -36,6 +28,7 @@ class Build:
     clock_mhz: int
     units: Mapping[str, Usage]
     tools: Mapping[str, str]  # the packages that built it, and their releases
+    model: Model = SEAC
 
     @property
     def total(self) -> Usage:
@@ -47,22 +40,8 @@ class Build:
         return Usage.sum(self.units[name] for name in MACHINE_UNITS)
 
     def flash(self) -> None:
-        """Hand the bitstream to the programmer that amaranth-boards names for the board."""
-        from amaranth.build.run import LocalBuildProducts
-
-        try:
-            with _stdout_to_stderr():
-                products = LocalBuildProducts(self.bitstream.parent)
-                self.board.platform().toolchain_program(products, TOP)
-        except OSError as error:
-            cause = f"cannot run the board's programmer, {error.filename}: {error.strerror}"
-        except subprocess.CalledProcessError as error:
-            cause = f"{error.cmd[0]} could not program the board: is it plugged in?"
-        except NotImplementedError:
-            cause = "amaranth-boards knows no programmer for this board"
-        else:
-            return
-        raise SeacError(f"{cause}\nThe bitstream is {self.bitstream}")
+        """Hand the bitstream to the board's programmer."""
+        program_board(self.board, self.bitstream)
 
 
 def synthesize(
@@ -73,42 +52,42 @@ def synthesize(
     clock_mhz: int | None = None,
     flat_out: bool = False,
     bare: bool = False,
-    progress: Callable[[str], None] = lambda _tool: None,
+    model: Model | str | None = None,
 ) -> Build:
     """Build a bitstream that runs `program`, by default Kirsch's game. `folder` gets it, with
-    Yosys's netlist and the tools' logs. `bare` leaves out the host link and the button.
-    `progress` is told of each tool as it starts."""
-    board = find_board(board) if isinstance(board, str) else board
-    files, clock_mhz = plan_build(board, program, clock_mhz, flat_out, bare)
-    yosys, nextpnr, packer = json.loads(files[f"build_{TOP}.json"])["commands"]
-    tools = versions(command[0] for command in (yosys, nextpnr, packer))
+    Yosys's netlist and the tools' logs. `bare` leaves out the serial line and the button.
+
+    Without `clock_mhz`, a design that misses the board's usual clock is built for a lower one.
+    """
+    board, model = find_board(board), Model.cast(model)
+    design = plan_build(board, program, clock_mhz, flat_out, bare, model)
+    tools = design.tools
     folder = _make_folder(Path(folder))
-    bitstream = folder / _BITSTREAMS[packer[0]]
-    check_output(bitstream)
-    with tempfile.TemporaryDirectory() as name:
-        scratch = Path(name)
-        for file, text in files.items():
-            (scratch / file).write_text(text, "utf-8")
-        for command in (yosys, nextpnr, packer):
-            progress(command[0])
-            _run_step(command, scratch)
-        build = Build(board, bitstream, clock_mhz, _read_usage(scratch), tools)
-        for file, copy in _LOGS.items():
-            _copy(scratch / file, folder / copy)
-        _check_clock(build)
-        for product in (scratch / NETLIST, *scratch.glob("*.svf")):  # some programmers want SVF
-            _copy(product, folder / product.name)
-        _copy(scratch / bitstream.name, bitstream)
+    check_output(bitstream := folder / design.bitstream)
+    products = flow.implement(design)
+    build = Build(board, bitstream, design.clock_mhz, flow.usage_of(products), tools, model)
+    if clock_mhz is None and (lower := _lower_clock(build)):
+        return synthesize(
+            board, folder, program, clock_mhz=lower, flat_out=flat_out, bare=bare, model=model
+        )
+    for name, copy in _LOGS.items():
+        _write(folder / copy, products[name])
+    _check_clock(build)
+    for name in (flow.NETLIST, flow.SVF, design.bitstream):
+        if name in products:
+            _write(folder / name, products[name])
     return build
 
 
-def find_board(name: str) -> "Board":
+def find_board(board: "str | Board") -> "Board":
+    if not isinstance(board, str):
+        return board
     require_extra("fpga", "amaranth_boards")
     from seac.hdl.boards.catalogue import BOARDS
 
-    if (board := BOARDS.get(name.strip().lower())) is None:
-        raise SeacError(f"there is no board {name!r}: choose from {', '.join(BOARDS)}")
-    return board
+    if (found := BOARDS.get(board.strip().lower())) is None:
+        raise SeacError(f"there is no board {board!r}: choose from {', '.join(BOARDS)}")
+    return found
 
 
 def plan_build(
@@ -117,8 +96,8 @@ def plan_build(
     clock_mhz: int | None = None,
     flat_out: bool = False,
     bare: bool = False,
-) -> tuple[Mapping[str, str], int]:
-    """The tools' input files, by name, and the clock."""
+    model: Model = SEAC,
+) -> flow.Design:
     from seac.hdl.boards.bare import Bare
     from seac.hdl.boards.system import System
     from seac.hdl.boards.top import Top, choose_clock, request_pins
@@ -130,49 +109,46 @@ def plan_build(
     except ValueError as error:
         raise SeacError(f"cannot build for this board: {error}") from error
     if program is None:
-        from seac.tools.game import build_game
+        from seac.tools.fpga.games import board_game
 
-        program = build_game().image()
-    system = (Bare if bare else System)(program.memory(), program.start, clock_mhz, flat_out)
+        program = board_game(model=model)
+    basics = program.memory(), program.start, clock_mhz, flat_out
+    if bare:
+        system = Bare(*basics, model=model)
+    else:
+        system = System(*basics, model=model, text_units=program.text_units)
     plan = platform.prepare(
         Top(board, system, pins),
-        TOP,
+        flow.TOP,
+        emit_src=False,  # line numbers and paths would change the result, and miss the cache
         script_after_read=f"{MARK_REGISTERS}; {TRUST_MEMORIES}",
         **FAMILY_OPTIONS[platform.toolchain],
-        nextpnr_opts=f"--timing-allow-fail --write {_ROUTED} "
-        f"--report {_TIMING} --detailed-timing-report",
+        nextpnr_opts=f"--timing-allow-fail --write {flow.ROUTED} "
+        f"--report {flow.TIMING} --detailed-timing-report",
     )
-    return plan.files, clock_mhz
+    return flow.Design(plan.files, clock_mhz)
 
 
-def _run_step(command: Sequence[str], scratch: Path) -> None:
-    try:
-        run_tool(command, scratch)
-    except SeacError as error:
-        if lacking := re.search(r"no BELs remaining .* '(\w+)'", str(error)):
-            raise SeacError(
-                f"the design does not fit this board, which has too few {lacking[1]} cells. "
-                "The machine alone, from --bare, is the smallest build"
-            ) from error
-        raise
+def _lower_clock(build: Build) -> int | None:
+    """If the build misses its clock, one that the board can make and the design should meet."""
+    from seac.hdl.boards.top import clock_choices
 
-
-def _read_usage(scratch: Path) -> dict[str, Usage]:
-    def read(name: str) -> Any:
-        return json.loads((scratch / name).read_bytes())
-
-    (routed,) = read(_ROUTED)["modules"].values()
-    return usage_by_unit(read(NETLIST)["modules"][TOP], routed, read(_TIMING))
+    if build.total.fmax_mhz >= build.clock_mhz:
+        return None
+    choices = clock_choices(build.board, build.board.platform())
+    return max((mhz for mhz in choices if mhz <= build.total.fmax_mhz * _MARGIN), default=None)
 
 
 def _check_clock(build: Build) -> None:
-    if build.total.fmax_mhz < build.clock_mhz:
-        slowest = min(build.units, key=lambda unit: build.units[unit].fmax_mhz)
-        raise SeacError(
-            f"the design misses its clock of {build.clock_mhz} MHz: it reaches "
-            f"{build.total.fmax_mhz:g} MHz, held back by the unit {slowest}. No bitstream was "
-            f"written. Choose a lower --clock, or see {build.bitstream.parent / 'nextpnr.log'}"
-        )
+    if (reached := build.total.fmax_mhz) >= build.clock_mhz:
+        return
+    slowest = min(build.units, key=lambda unit: build.units[unit].fmax_mhz)
+    advice = f"Try a clock of {lower} MHz, or see" if (lower := _lower_clock(build)) else "See"
+    raise SeacError(
+        f"the design misses its clock of {build.clock_mhz} MHz: it reaches {reached:g} MHz, held "
+        f"back by the unit {slowest}. No bitstream was written. "
+        f"{advice} {build.bitstream.parent / _LOGS[flow.NEXTPNR_LOG]}"
+    )
 
 
 def _make_folder(folder: Path) -> Path:
@@ -183,19 +159,6 @@ def _make_folder(folder: Path) -> Path:
     return folder.resolve()
 
 
-def _copy(source: Path, target: Path) -> None:
-    with whole_binary_file(target) as file:
-        file.write(source.read_bytes())
-
-
-@contextmanager
-def _stdout_to_stderr() -> Iterator[None]:
-    """A programmer's chatter must not get among our JSON."""
-    sys.stdout.flush()
-    saved = os.dup(1)
-    os.dup2(2, 1)
-    try:
-        yield
-    finally:
-        os.dup2(saved, 1)
-        os.close(saved)
+def _write(path: Path, content: bytes) -> None:
+    with whole_binary_file(path) as file:
+        file.write(content)

@@ -7,6 +7,7 @@ import pytest
 import serial
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from simulated_board import connect
 
 from seac.hdl.boards.protocol import (
     BODY_BITS,
@@ -70,6 +71,10 @@ class ScriptedSerial:
     def __init__(self, answers):
         self._answers, self._waiting = iter(answers), b""
 
+    @property
+    def in_waiting(self):
+        return len(self._waiting)
+
     def write(self, data):
         for first in range(0, len(data) - 1, FRAME_BYTES):
             tag = decode_reply(data[first : first + FRAME_BYTES]).tag
@@ -104,11 +109,9 @@ def reply_body(event, status):
 def test_whatever_comes_down_the_line_raises_nothing_but_a_link_error(answers):
     greeting = [reply_body(Event.GREETED, 3), *[reply_body(Event.DONE, 3)] * (WINDOW // 2 + 1)]
     script = greeting + [answer for answer, times in answers for _ in range(times)]
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(serial, "Serial", lambda *_, **__: ScriptedSerial(script))
-        machine = BoardMachine("scripted")
+    machine = connect(ScriptedSerial(script))
     machine.feed([1, 2, 3])
-    with pytest.raises(LinkError, match=r"^scripted: "):  # silence, if nothing else
+    with pytest.raises(LinkError, match=r"^simulated: "):  # silence, if nothing else
         while True:
             machine.run(max_orders=machine.orders + 1)
             machine.examine(0)

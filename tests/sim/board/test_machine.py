@@ -7,10 +7,16 @@ from dataclasses import replace
 
 import pytest
 from random_programs import random_program
-from simulated_board import CompiledPins, SimulatedBoard
+from simulated_board import (
+    FTDI_MICROSECONDS,
+    CompiledPins,
+    SimulatedBoard,
+    SimulatedSerial,
+    connect,
+)
 from vectors import FOLDER, NAMES, load_vector, result_of
 
-from seac.hdl.isa import Op, Order, Unit
+from seac.hdl.isa import SEAC, Model, Op, Order, Unit
 from seac.sim.board.machine import BoardMachine
 from seac.sim.engines import create_machine
 from seac.sim.errors import SeacError
@@ -18,6 +24,7 @@ from seac.sim.image import Image
 from seac.sim.machine import Stop
 
 slow = pytest.mark.slow
+COUNT = Order(Op.ADD, 5, 3, 5, 1).encode()  # for ever
 
 
 @pytest.fixture
@@ -90,11 +97,74 @@ def test_watchpoints_may_change_while_an_input_order_waits(both):
         assert stopped == stop
 
 
-def test_the_log_of_orders_is_that_of_fast(both):
-    logs = [], []
-    for machine, log in zip(both(*random_program(4)), logs, strict=True):
-        machine.run(max_orders=40, log=lambda records, log=log: log.extend(records.tolist()))
-    assert logs[0] == logs[1] and len(logs[0]) == 40
+def log_of(machine, **limits):
+    log = []
+    stop = machine.run(log=lambda records: log.extend(records.tolist()), **limits)
+    return stop, log, machine.output
+
+
+@pytest.mark.parametrize("seed", [4, *(pytest.param(n, marks=slow) for n in (0, 1, 3))])
+def test_the_log_of_orders_is_that_of_fast_through_every_kind_of_stop(both, seed):
+    rng = random.Random(seed)
+    image, tape = random_program(seed, orders=40, halts=0.05, wild=0.02 * (seed % 2))
+    board, fast = both(image, tape[:5])
+    for _ in range(12):
+        order = Order.decode(fast.examine(Order.decode(fast.examine(fast.next)).delta))
+        marks = rng.choice([{}, {"breakpoints": order.exits}, {"watchpoints": order.stores}])
+        limits = {"max_orders": fast.orders + 15, "max_cycles": fast.cycles + 30_000, **marks}
+        seen = log_of(board, **limits)
+        assert seen == log_of(fast, **limits)
+        for machine in (board, fast) if seen[0] == Stop.INPUT else ():
+            machine.feed(tape[:11])
+
+
+@pytest.mark.parametrize(("packets", "least"), [pytest.param(False, 450, marks=slow), (True, 1000)])
+def test_the_log_does_not_wait_for_each_reply(packets, least):
+    """In orders a second, with replies held as long as an FTDI chip holds them."""
+    port = SimulatedSerial(CompiledPins(Image(1, {1: COUNT, 3: 2})), FTDI_MICROSECONDS, packets)
+    machine = connect(port)
+    begun = port.microseconds
+    _, log, _ = log_of(machine, max_orders=200)
+    assert 200e6 / (port.microseconds - begun) > least
+    assert [record[2] - log[0][2] for record in log] == list(range(0, 400, 2))
+
+
+@pytest.mark.parametrize("microseconds", [1, *(pytest.param(n, marks=slow) for n in (2400, 4800))])
+def test_attaching_leaves_the_memory_alone_and_finds_the_phase_of_the_lines(microseconds):
+    image = Image(1, {1: COUNT, 3: 2})
+    pins = CompiledPins(image)
+    pins.wait(microseconds)
+    board, fast = connect(SimulatedSerial(pins)), create_machine(image, "fast")
+    state = board.snapshot()
+    fast.run(max_orders=state.memory[5] >> 1)
+    assert fast.orders > 0 and state.memory == fast.memory()
+    assert state.cycles % 384 == fast.cycles % 384
+    assert agree((board, create_machine(state, "fast")), max_orders=3) == Stop.LIMIT
+
+
+OTHER_MODELS = [
+    "words-per-line=4,multiplier-digits=2",
+    pytest.param("words-per-line=2,multiplier-digits=4", marks=slow),
+    pytest.param("words-per-line=32", marks=slow),
+]
+
+
+@pytest.mark.parametrize("model", OTHER_MODELS)
+def test_a_board_tells_its_model_and_keeps_that_models_time(model):
+    port = SimulatedSerial(CompiledPins(model=model))
+    with pytest.raises(SeacError, match=f"built as the model {Model.cast(model)}, not {SEAC}"):
+        connect(port, model=SEAC)
+    board = connect(port)
+    assert board.model == Model.cast(model)
+    image, tape = random_program(5, ops=[Op.IN, Op.ADD, Op.MUL, Op.DIV, Op.OUT])
+    fast = create_machine(image, "fast", model=model)
+    fast.feed(tape[:11])
+    assert fast.run() == Stop.INPUT
+    fast.feed(tape[11:])
+    fast.take_output()
+    board.load(fast.snapshot())
+    limit = fast.orders + 20
+    assert log_of(board, max_orders=limit) == log_of(fast, max_orders=limit)
 
 
 @pytest.mark.parametrize("words", [11, *(pytest.param(n, marks=slow) for n in (0, 3, 8, 30))])
