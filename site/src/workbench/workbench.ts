@@ -1,7 +1,315 @@
-import { h } from "../shell/dom";
+// The view called Workbench: an editor, beside the machine that runs what is in it.
+import {
+  Counters,
+  restartButton,
+  runButton,
+  runLabel,
+  setText,
+  stepper,
+} from "../machine/controls";
+import { loadedProgram, Operator } from "../machine/operator";
+import type { Status } from "../machine/protocol";
+import { h, setChildren } from "../shell/dom";
+import { announce, showError } from "../shell/notices";
 import type { View } from "../shell/view";
+import { button, Desk } from "./desk";
+import { Editor } from "./editor";
+import { readLink } from "./link";
+import { commandPane, MemoryPane, OutputPane } from "./panes";
+import { PlayerPane } from "./player";
+import { type Program, sameContent } from "./program";
+import { type MadeFile, type Problem, python } from "./python";
+import { download } from "./transfer";
+import "./workbench.css";
+
+const CHECK_AFTER_MS = 400;
+/** While the machine runs, the paper and the memory are fetched this often. */
+const PANES_EVERY_MS = 400;
 
 export function mount(root: HTMLElement): View {
-  root.append(h("h1", {}, "Workbench"));
-  return {};
+  return new Workbench(root);
+}
+
+class Workbench implements View {
+  private readonly language = python.language({});
+  private readonly desk = new Desk(
+    (program) => this.opened(program),
+    (program) => this.changed(program),
+  );
+  private readonly operator: Operator = new Operator({
+    wants: () => ({}),
+    prepare: () => this.prepare(),
+    show: ({ status }) => this.showStatus(status),
+  });
+  private readonly editor = new Editor({
+    edited: (text) => this.desk.change({ text }),
+    breakpointsChanged: () => this.sendBreakpoints(),
+    run: () => (this.player.element.hidden ? this.run.click() : this.player.toggle()),
+  });
+  private readonly run = runButton(this.operator);
+  private readonly counters = new Counters();
+  private readonly position = h("p", { class: "position" });
+  private readonly problems = h("ul", {
+    class: "problems",
+    "aria-label": "Mistakes",
+    "aria-live": "polite",
+  });
+  private readonly output = new OutputPane();
+  private readonly memory = new MemoryPane();
+  private readonly player = new PlayerPane(this.desk, this.language);
+  private readonly unread = h("small");
+  private readonly tape = h("textarea", {
+    "aria-label": "Tape",
+    rows: 3,
+    placeholder: "What the program reads: a number on each line",
+    spellcheck: "false",
+    oninput: () => this.desk.change({ tape: this.tape.value }),
+  });
+  private readonly model = h("select", {
+    "aria-label": "Model",
+    onchange: () => this.desk.change({ model: this.model.value }),
+  });
+  private loading: { program: Program; done: Promise<boolean> } | undefined;
+  private checkTimer = 0;
+  private panesShownAt = 0;
+
+  constructor(root: HTMLElement) {
+    const { operator, desk } = this;
+    operator.onChange = () => this.showRunning();
+    const downloads = {
+      Snapshot: python.snapshotFile,
+      Waveform: python.waveformFile,
+      Paper: python.paperFile,
+    };
+    root.append(
+      h(
+        "div",
+        { class: "introduction" },
+        h("h1", {}, "Workbench"),
+        desk.choosing(async (name) => (await this.language).starters[name] ?? ""),
+      ),
+      h(
+        "div",
+        { class: "row transport", role: "group", "aria-label": "Controls" },
+        this.run,
+        stepper(operator, "order"),
+        restartButton(operator),
+        button("Breakpoint", () => this.editor.toggleBreakpoint()),
+        button("Watch it in the machine", () => this.watchInMachine()),
+        this.model,
+      ),
+      h(
+        "div",
+        { class: "bench" },
+        h(
+          "div",
+          { class: "writing" },
+          this.editor.element,
+          this.problems,
+          h(
+            "small",
+            { class: "keys" },
+            h("kbd", {}, "Ctrl"),
+            "+",
+            h("kbd", {}, "Enter"),
+            " runs. ",
+            h("kbd", {}, "F9"),
+            ", or a click on a line’s number, sets a breakpoint.",
+          ),
+        ),
+        h(
+          "div",
+          { class: "instruments" },
+          this.player.element,
+          h("div", { class: "case" }, this.position, this.counters.element),
+          this.output.element,
+          this.memory.element,
+          h("section", {}, h("h2", { class: "typed" }, "Tape"), this.tape, this.unread),
+          commandPane({ prepare: () => this.prepare(), changed: () => operator.refresh() }),
+        ),
+        desk.keeping(
+          ...Object.entries(downloads).map(([label, make]) => button(label, () => this.save(make))),
+        ),
+      ),
+    );
+    // Before the editor, which would paste a dropped file into the open one.
+    root.addEventListener(
+      "dragover",
+      (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault(),
+    );
+    root.addEventListener("drop", (event) => this.dropped(event), { capture: true });
+    void this.language.then((language) => {
+      this.editor.learn(language);
+      setChildren(
+        this.model,
+        language.models.map(({ value, label }) => h("option", { value }, label)),
+      );
+      this.model.value = desk.program?.model ?? "";
+    });
+  }
+
+  async show(detail: string): Promise<void> {
+    if (detail) {
+      await readLink(detail).then((program) => this.desk.add(program), showError);
+      // A reload must bring back the work as it is by then, and not the link's.
+      if (location.hash === `#workbench/${detail}`) history.replaceState(null, "", "#workbench");
+    }
+    await this.desk.restore();
+    if (this.isLoaded) await this.operator.refresh();
+    else this.clearInstruments();
+  }
+
+  hide(): void {
+    this.operator.pause();
+    this.player.stop();
+  }
+
+  /** Whether the machine holds the open program, as it now reads. */
+  private get isLoaded(): boolean {
+    const loaded = loadedProgram();
+    return loaded?.byWorkbench === true && loaded.program === this.desk.program;
+  }
+
+  private opened(program: Program): void {
+    this.editor.open(program.text);
+    this.player.clear(program);
+    this.showProblems([]);
+    this.clearInstruments();
+    this.changed(program);
+  }
+
+  private changed(program: Program): void {
+    this.operator.pause();
+    if (this.tape.value !== program.tape) this.tape.value = program.tape;
+    this.model.value = program.model;
+    clearTimeout(this.checkTimer);
+    this.checkTimer = setTimeout(() => this.check(program), CHECK_AFTER_MS);
+  }
+
+  private async check(program: Program): Promise<Problem[]> {
+    clearTimeout(this.checkTimer);
+    const { problems, isPlayer } = await python.check({ program, files: this.desk.files() });
+    if (program === this.desk.program) {
+      this.showProblems(problems);
+      this.player.element.hidden = !isPlayer;
+    }
+    return problems;
+  }
+
+  private async prepare(): Promise<boolean> {
+    const { program } = this.desk;
+    if (!program || this.isLoaded) return this.isLoaded;
+    if (this.loading?.program !== program) this.loading = { program, done: this.load(program) };
+    const { loading } = this;
+    const done = await loading.done.finally(() => {
+      if (this.loading === loading) this.loading = undefined;
+    });
+    return done && this.isLoaded;
+  }
+
+  private async load(program: Program): Promise<boolean> {
+    setText(this.position, "Assembling…");
+    try {
+      if (await this.onlyTheTapeHasGrown(program)) return true;
+      this.memory.show([]);
+      const order = { program, files: this.desk.files(), breakpoints: this.editor.breakpoints };
+      await this.operator.load(order, true);
+      return true;
+    } catch (error) {
+      setText(this.position, "This cannot run until its mistakes are mended.");
+      announce(this.position.textContent);
+      const problems = await this.check(program);
+      if (!problems.some(({ severity }) => severity === "error")) throw error;
+      return false;
+    }
+  }
+
+  /** Then a machine that is waiting for input can go on, in place of starting again. */
+  private async onlyTheTapeHasGrown(program: Program): Promise<boolean> {
+    const loaded = loadedProgram();
+    if (!loaded?.program || !loaded.byWorkbench || this.operator.status?.stop !== "input")
+      return false;
+    if (!sameContent(loaded.program, { ...program, tape: loaded.program.tape })) return false;
+    if (!(await python.extendTape({ tape: program.tape }))) return false;
+    loaded.program = program;
+    await this.sendBreakpoints();
+    return true;
+  }
+
+  private async sendBreakpoints(): Promise<void> {
+    const lines = this.editor.breakpoints;
+    announce(lines.length ? `Breakpoints at lines ${lines.join(", ")}.` : "No breakpoints.");
+    if (!this.isLoaded) return;
+    await python.setBreakpoints({ lines });
+    await this.operator.refresh();
+  }
+
+  private showRunning(): void {
+    const { operator } = this;
+    setText(this.run, operator.running || this.isLoaded ? runLabel(operator) : "Run");
+  }
+
+  private showStatus(status: Status): void {
+    if (!this.isLoaded) return;
+    const { running } = this.operator;
+    const where = status.stop === "halt" ? "" : `Next: ${status.order}`;
+    setText(this.position, running ? "Running…" : `${status.news} ${where}`.trim());
+    setText(this.unread, `Words not read yet: ${status.wordsUnread.toLocaleString("en")}`);
+    this.counters.show(status);
+    this.editor.showPresentLine(running || status.stop === "halt" ? null : status.line);
+    if (!running) {
+      this.editor.breakpoints = status.breakpoints;
+      announce(this.position.textContent);
+    }
+    if (running && performance.now() - this.panesShownAt < PANES_EVERY_MS) return;
+    this.panesShownAt = performance.now();
+    void Promise.all([python.output({}), python.memory({})]).then(([output, words]) => {
+      if (!this.isLoaded) return;
+      this.output.show(output);
+      this.memory.show(words);
+    });
+  }
+
+  private clearInstruments(): void {
+    this.operator.status = undefined;
+    setText(this.position, "Ready to run.");
+    setText(this.unread, "");
+    this.counters.clear();
+    this.output.show({ paper: "", wire: "", whole: true });
+    this.memory.show([]);
+    this.editor.showPresentLine(null);
+    this.showRunning();
+  }
+
+  private showProblems(problems: Problem[]): void {
+    this.editor.showProblems(problems);
+    const item = ({ severity, message, line, column }: Problem) =>
+      h(
+        "li",
+        { class: severity },
+        line !== null && button(`Line ${line}`, () => this.editor.goTo(line, column)),
+        " ",
+        message,
+      );
+    setChildren(this.problems, problems.map(item));
+  }
+
+  private async save(make: (none: object) => Promise<MadeFile>): Promise<void> {
+    if (!(await this.prepare())) return;
+    const { name, text, note } = await make({});
+    download(name, text);
+    this.desk.say(`Downloaded ${name}. ${note}`);
+  }
+
+  private async watchInMachine(): Promise<void> {
+    if (await this.prepare()) location.hash = "#machine";
+  }
+
+  private dropped(event: DragEvent): void {
+    const files = [...(event.dataTransfer?.files ?? [])];
+    if (files.length === 0) return;
+    event.preventDefault();
+    event.stopPropagation();
+    void this.desk.openFiles(files);
+  }
 }
