@@ -24,6 +24,9 @@ FIXTURES = Path(__file__).parents[1] / "fixtures"
 MID_WORD, WAITING, TUBES = (
     FIXTURES / f"version-1-{name}.snapshot" for name in ("mid-word", "waiting", "tubes")
 )
+MID_WORD_2, WAITING_2 = (
+    FIXTURES / f"version-2-{name}.snapshot" for name in ("mid-word", "waiting")
+)
 
 
 @pytest.fixture(scope="module")
@@ -47,6 +50,18 @@ def test_files_of_version_1_go_on_to_the_reference_result(fixture, vector, engin
     _, _, max_orders, expected = load_vector(vector)
     machine = create_machine(read_snapshot(fixture), engine)
     assert result_of(machine, machine.run(max_orders=max_orders)) == expected
+
+
+def test_files_of_version_2_go_on_with_their_model_and_their_text_units():
+    assert read_snapshot(WAITING_2).text_units == {Unit.TELETYPE}
+    assert read_snapshot(WAITING_2).memory == read_snapshot(WAITING).memory
+    _, _, max_orders, expected = load_vector("random-2")
+    machine = create_machine(read_snapshot(MID_WORD_2))
+    assert (machine.model, machine.text_units) == (Model(4, 2), {Unit.FLEXOWRITER})
+    machine.run(max_orders=machine.orders + 1)
+    machine = create_machine(machine.snapshot(), "fast")
+    result = result_of(machine, machine.run(max_orders=max_orders))
+    assert result == expected | {"cycles": 3_448_080}
 
 
 @pytest.mark.parametrize("tubes", [None, pytest.param(TubeModel(), marks=pytest.mark.slow)])
@@ -180,7 +195,7 @@ ANY_VALUE = st.one_of(
 )
 
 
-@pytest.mark.parametrize("fixture", [MID_WORD, WAITING, TUBES])
+@pytest.mark.parametrize("fixture", [MID_WORD, WAITING, TUBES, WAITING_2])
 @given(data=st.data())
 def test_any_resealed_change_is_refused_or_runs(file, fixture, data):
     document = json.loads(fixture.read_text())

@@ -13,7 +13,6 @@ from seac.sim.errors import SeacError
 from seac.tools.asm.limits import MAX_NUMBER_BITS
 from seac.tools.asm.values import (
     MINUS_ZERO,
-    Address,
     Value,
     add,
     describe,
@@ -47,9 +46,10 @@ def fixed(value: Value) -> int:
 
 def in_field(name: str, value: Value) -> Value:
     """`value` in a field of an order, counted in units of the last place."""
-    if not isinstance(value, Address) and abs(value) >= MEMORY_WORDS:
+    value = whole(value)
+    if isinstance(value, int) and abs(value) >= MEMORY_WORDS:
         raise SeacError(f"{describe(value)} does not fit in a field of an order")
-    return multiply(whole(value), field_unit(name))
+    return multiply(value, field_unit(name))
 
 
 def field_unit(name: str) -> int:

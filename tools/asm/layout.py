@@ -67,10 +67,10 @@ def check_ranges(program: ObjectCode, bases: list[int], mistakes: Mistakes) -> N
                     mistakes.add(_mistake(cell, cause))
         elif abs(value := settle(cell.content, bases)) > MAGNITUDE_MASK:
             mistakes.add(_mistake(cell, f"this comes to {describe(value)}, too large for a word"))
-    for value, where, column in program.field_values:
+    for held, where, column in program.field_values:
         # A distance between two labels may be negative: it steps a field back.
-        is_distance = isinstance(value, Address) and not sum(factor for _, factor in value.terms)
-        address = settle(value, bases)
+        is_distance = isinstance(held, Address) and not sum(factor for _, factor in held.terms)
+        address = settle(held, bases)
         if not 0 <= (abs(address) if is_distance else address) < MEMORY_WORDS:
             cause = f"this comes to {describe(address)}, which is not an address"
             mistakes.add(Mistake(where, column, f"{cause}: they are 0 to {MEMORY_WORDS - 1}"))

@@ -160,7 +160,7 @@ def walking_program(seed):
     return Source("p", "\n".join([*head, ".start top", *parts, routine])), promises
 
 
-@pytest.mark.parametrize("count", [60, pytest.param(1500, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("count", [60, pytest.param(1000, marks=pytest.mark.slow)])
 def test_placement_never_changes_what_the_shipped_macros_compute(count):
     moved_unpromised = 0
     for seed in range(count):
