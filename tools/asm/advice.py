@@ -5,9 +5,8 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 
 from seac.hdl.isa import MEMORY_WORDS, Op
-from seac.tools.asm.mistakes import AssemblyError, Mistake, quoted, suggestion
+from seac.tools.asm.mistakes import FIRMWARE, AssemblyError, Mistake, quoted, suggestion
 from seac.tools.asm.object_code import ObjectCode, OpenOrder
-from seac.tools.asm.sources import FIRMWARE
 from seac.tools.asm.values import settle
 
 _IDIOMS = {
@@ -93,4 +92,4 @@ def forgotten_hashes(program: ObjectCode, bases: list[int]) -> Iterator[Mistake]
                 f"warning: {operand.text} is an address here, so this reads {what}; "
                 f"for the number itself, write #{operand.text}"
             )
-            yield Mistake(cells[at].source.where, operand.column, cause)
+            yield Mistake(cells[at].source.where, operand.column, cause).for_user()

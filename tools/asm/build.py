@@ -176,12 +176,8 @@ def _exact(name: str, value: object) -> int | Fraction:
 
 
 def _check_names(expander: Expander, mistakes: Mistakes) -> dict[str, Value]:
-    """Check the assertions and even the unused constants; return what callers may look up."""
+    """Check even the unused constants, and return what callers may look up."""
     evaluator = expander.evaluator
-    for condition, site, message in expander.assertions:
-        with mistakes:
-            if not evaluator.get(number, condition, site):
-                raise site.mistake(condition.column, message)
     for constant in expander.constants:
         with mistakes, suppress(LiteralOutOfPlace):
             if not evaluator.is_text(constant):

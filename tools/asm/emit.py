@@ -99,7 +99,6 @@ class Emitter:
 
     def finish(self) -> None:
         """Work out every word, now that all names are defined."""
-        self._evaluator.finish_definitions()
         for draft in self._drafts:
             self._evaluator.user = draft.cell
             with self._mistakes:

@@ -208,6 +208,12 @@ class Evaluator:
         raise SeacError(self._undefined(node, site))
 
     def _undefined(self, node: Name, site: Site, otherwise: str = "") -> str:
+        first, dot, label = node.name.partition(".")
+        if dot and (scope := site.spelling_of(first)):  # a macro was given this scope
+            if any(site.scope.scopes_along(first)):
+                return f"{quoted(scope)} has no label {quoted(label)}"
+            hint = suggestion(scope.casefold(), site.scope.scopes_seen_by_callers())
+            return f"there is no .routine or .scope {quoted(scope)}{hint}"
         when = "" if self.all_defined else " before this line"
         hint = suggestion(node.name, [*site.scope.visible_names(), *UNITS, *MEMORIES])
         return f"{quoted(node.name)} is not defined{when}{hint or otherwise}"

@@ -55,7 +55,7 @@ class Expander:
         self.start: tuple[Node, Site] | None = None
         self.declared_parameters: set[str] = set()
         self.constants: list[Binding] = []
-        self.assertions: list[tuple[Node, Site, str]] = []
+        self._assertions: list[tuple[Node, Site, str]] = []
         self._files = files
         self._parameters = parameters
         self._mistakes = mistakes
@@ -72,7 +72,15 @@ class Expander:
             self.emitter.memory = routine.memory
             self._expand_scope(routine.use, routine.scope)
             self.emitter.end_section()
+        self.evaluator.finish_definitions()
+        self._check_assertions()  # first, since they explain the mistakes that they foresee
         self.emitter.finish()
+
+    def _check_assertions(self) -> None:
+        for condition, site, message in self._assertions:
+            with self._mistakes:
+                if not self.evaluator.get(number, condition, site):
+                    raise site.mistake(condition.column, message)
 
     def _expand_file(self, source: Source, scope: Scope, call: Location | None = None) -> None:
         self._open_files.append(source.name)
@@ -237,7 +245,7 @@ class Expander:
 
     def _do_assert(self, use: Use) -> None:
         message = use.statement.arguments[-1]
-        self.assertions.append(
+        self._assertions.append(
             (use.first, use.site, message.text if isinstance(message, Text) else "this is false")
         )
 

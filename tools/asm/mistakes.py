@@ -1,13 +1,18 @@
 """Places in the source, and what is wrong at them."""
 
+import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 from itertools import islice
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import NamedTuple
 
+import seac.firmware
 from seac.sim.errors import SeacError
 from seac.tools.asm.limits import MAX_MISTAKES, MAX_REPEATED_MISTAKES
+
+FIRMWARE = Path(seac.firmware.__file__).parent
+_LABELS = re.compile(r"(?:\s*\w+\s*:)*\s*")
 
 
 class Location(NamedTuple):
@@ -47,6 +52,16 @@ class Mistake(Exception):
         called = f" (in a macro called from {self.where.outermost})" if self.where.call else ""
         return f"{self.where}:{self.column}: {self.cause}{called}"
 
+    def for_user(self) -> "Mistake":
+        """What goes wrong in a shipped macro is to be mended at the user's line that called it."""
+        shipped = str(FIRMWARE)
+        own = next((at for at in self.where.chain if not at.file.startswith(shipped)), self.where)
+        if own == self.where:
+            return self
+        labels = _LABELS.match(own.text)
+        cause = f"{self.cause} (in the macro at {PurePath(self.where.file).name}:{self.where.line})"
+        return Mistake(own, labels.end() + 1 if labels else 1, cause)
+
 
 class AssemblyError(SeacError):
     """Every mistake in a program, one a line."""
@@ -76,6 +91,7 @@ class Mistakes:
 
     def add(self, mistake: Mistake) -> None:
         """A repeat or a macro may make one mistake many times; it is reported once."""
+        mistake = mistake.for_user()
         self._found.setdefault((mistake.where.file, mistake.where.line, mistake.column), mistake)
         self._count += 1
         if len(self._found) >= MAX_MISTAKES or self._count >= MAX_REPEATED_MISTAKES:

@@ -128,6 +128,12 @@ class Scope:
             for prefix, child in scope.children.items():
                 yield from (f"{prefix}.{name}" for name in child.names)
 
+    def scopes_seen_by_callers(self) -> Iterator[str]:
+        scope: Scope | None = self
+        while scope is not None:
+            yield from scope.children
+            scope = scope.outside
+
     def define(self, name: Name, binding: Binding, where: Location) -> None:
         if "." in name.name:
             raise Mistake(where, name.column, "a new name cannot have a dot in it")

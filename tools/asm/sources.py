@@ -7,14 +7,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-import seac.firmware
 from seac.sim.errors import SeacError
 from seac.tools.asm.limits import MAX_CODE_CHARACTERS, MAX_SOURCE_CHARACTERS
-from seac.tools.asm.mistakes import Location, Mistake, Mistakes, quoted
+from seac.tools.asm.mistakes import FIRMWARE, Location, Mistake, Mistakes, quoted
 from seac.tools.asm.syntax import Name, Statement, parse_line, strip_comment
 from seac.tools.common.files import read_text
 
-FIRMWARE = Path(seac.firmware.__file__).parent
 _FIRMWARE_FOLDERS = [FIRMWARE / name for name in ("library", "game", "parity", "examples", "board")]
 
 _OPENERS = (".macro", ".repeat", ".if", ".table", ".scope", ".routine")

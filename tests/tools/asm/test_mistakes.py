@@ -255,6 +255,25 @@ def test_a_forgotten_hash_gets_a_remark(order, remark):
     assert [remark in str(each) for each in program.remarks] == [True] * bool(remark)
 
 
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("call sqare", "there is no .routine or .scope 'sqare'; did you mean 'square'"),
+        ("call square", "'square' has no label 'e"),
+        ("print_fixed x, 14", "places"),
+    ],
+)
+def test_a_mistake_in_a_shipped_macro_is_told_once_at_the_users_line(line, cause):
+    source = f'.include "library.seac"\ngo: {line}\nhalt\nx: .int 0\n.routine square\n.endroutine'
+    [message] = mistakes(source)
+    assert message.startswith("p:2:5: ") and cause in message
+
+
+def test_a_hash_forgotten_in_a_macros_argument_gets_a_remark():
+    [remark] = assemble_text('.include "library.seac"\nprint_int 5\nhalt', name="p").remarks
+    assert str(remark).startswith("p:2:1: warning: 5 is an address")
+
+
 def test_a_player_is_recognised(seac, tmp_path):
     player = "choose: differ rival, #0, move\n.goto chosen\n"
     [message] = mistakes(player)
