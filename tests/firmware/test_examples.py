@@ -8,6 +8,7 @@ from library_rig import decimal_text
 from loops import run_image
 
 from seac.sim.paper import typed
+from seac.sim.words import from_int
 from seac.tools.asm import AssemblyError, assemble, firmware_file
 
 
@@ -75,6 +76,16 @@ def wilson_quotients(limit):
 @pytest.mark.parametrize("limit", [2, 3, 600, pytest.param(20_000, marks=pytest.mark.slow)])
 def test_wilson(limit):
     assert rows("wilson", limit=limit) == list(wilson_quotients(limit))
+
+
+def test_wilson_at_the_top_of_its_range():
+    p, factorial = 999_983, 1
+    for k in range(2, p):
+        factorial = factorial * k % p**2
+    program = assemble(firmware_file("wilson.seac"), parameters={"limit": 10**6})
+    _, machine = run_image(program.patched({"p": from_int(p)}), max_orders=10**8)
+    last_line = typed(machine.output, machine.text_units).splitlines()[-1]
+    assert last_line.split() == [str(p), str((factorial + 1) // p)] and not machine.overflow
 
 
 def check_gauss(n):

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 from loops import loop_source
@@ -7,6 +8,7 @@ from seac.hdl.isa import MODELS, Op
 from seac.sim.engines import create_machine
 from seac.sim.errors import SeacError
 from seac.tools.asm import Memory
+from seac.tools.programs import load_program
 from seac.tools.throughput import measure_program, measure_throughput
 from seac.tools.throughput.orders import time_order
 from seac.tools.throughput.published import CONTEMPORARIES
@@ -98,6 +100,15 @@ def test_a_program_that_waits_for_input_is_timed_to_its_last_whole_order(tmp_pat
     (tmp_path / "p.seac").write_text(".memory williams\ntop: in wire, 1, x, top\nx: .int 0")
     (timed,) = measure_program(tmp_path / "p.seac", tape=[0] * 3, speeds=False).programs
     assert timed.profile.stop == "input" and set(timed.layouts.values()) == {48 + 3 * 3600}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["mid-word", "tubes"])
+def test_a_snapshot_that_only_the_hdl_can_take_up_is_timed(name):
+    path = Path(__file__).parents[2] / "fixtures" / f"version-1-{name}.snapshot"
+    done = load_program(path).state.orders
+    (timed,) = measure_program(path, max_orders=done + 5).programs
+    assert timed.speeds.keys() == {"rtl", "amaranth"}
 
 
 def test_a_program_that_never_halts_is_stopped(tmp_path):

@@ -19,7 +19,8 @@ _PER_MILLISECOND = PULSES_PER_SECOND / 1000
 
 def chapter(plan: Plan) -> Chapter:
     # The engines' speeds are left out, so that one seed always gives one page.
-    return chapter_of(measure_throughput(plan.engine, speeds=False, workers=plan.workers))
+    result = measure_throughput(plan.engine, speeds=False, workers=plan.workers, model=plan.model)
+    return chapter_of(result)
 
 
 def chapter_of(result: Throughput) -> Chapter:

@@ -153,7 +153,7 @@ def tables(result: Throughput) -> Part:
     )
     agreeing = sum(each.published == each.ours for each in comparisons)
     yield (
-        f"{agreeing} of these {len(comparisons)} agree in every digit. Davis and Rabinowitz "
+        f"Of these {len(comparisons)} rows, {agreeing} agree in every digit. Davis and Rabinowitz "
         "computed the abscissas and weights of Gaussian quadrature on SEAC, for orders 16 to 48, "
         "and published them in 1956 (D); these digits are from later reprints. Goldberg published "
         "the Wilson quotients ((p − 1)! + 1)/p modulo p in 1953 (D); the values here are those of "
