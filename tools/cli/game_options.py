@@ -4,7 +4,6 @@ import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -12,8 +11,6 @@ import typer
 from seac.sim.errors import SeacError
 from seac.tools.cli.exit_codes import EXIT_MACHINE_STUCK
 from seac.tools.cli.option_groups import Command, optional, with_options
-from seac.tools.common.figures import check_plot
-from seac.tools.common.files import check_output
 
 if TYPE_CHECKING:
     from seac.tools.game import Settings
@@ -22,15 +19,6 @@ OPPONENT_NAMES = (
     "random, inverse:PERCENT, echo:PLAYS, debruijn:ORDER, rule:EXPRESSION, shannon, seer"
 )
 LEARNER_NAMES = "kirsch, champion, explorer, steadfast, shannon, seer, random"
-
-
-def parse_fraction(text: str) -> float:
-    """A number such as 0.0625 or 1/16."""
-    numerator, slash, denominator = text.partition("/")
-    try:
-        return float(numerator) / (float(denominator) if slash else 1)
-    except (ValueError, ZeroDivisionError):
-        raise typer.BadParameter(f"{text!r} is not a number such as 0.0625 or 1/16") from None
 
 
 SeedOption = Annotated[
@@ -45,9 +33,9 @@ ClusterOption = Annotated[
 
 _OPTIONS = {
     "opponent": optional(
-        str, "NAME", f"{OPPONENT_NAMES}, human or a .seac file (default: inverse:25)."
+        str, "NAME", f"{OPPONENT_NAMES}, human or a file of your own (default: inverse:25)."
     ),
-    "learner": optional(str, "NAME", f"{LEARNER_NAMES} or a .seac file (in play: kirsch)."),
+    "learner": optional(str, "NAME", f"{LEARNER_NAMES} or a file of your own (in play: kirsch)."),
     "time_constant": optional(
         float, "T", "The moves that take a conditioning number 63% of its way (in play: 4)."
     ),
@@ -58,10 +46,9 @@ _OPTIONS = {
         "(default: pairs:4, and pairs:2 against a person).",
     ),
     "forget": optional(
-        float,
+        str,
         "FRACTION",
         "Now and then, shrink every number by this fraction, such as 1/16 (default: 0).",
-        parser=parse_fraction,
     ),
     "forget_every": optional(int, "N", "The trials between those times (default: 256)."),
     "noise": optional(float, "PERCENT", "How often a coin replaces a rule's move (default: 0)."),
@@ -109,9 +96,3 @@ def _exit_if_stuck() -> Iterator[None]:
     except MachineStuck as error:
         print(error, file=sys.stderr)
         raise typer.Exit(EXIT_MACHINE_STUCK) from None
-
-
-def check_game_outputs(csv: Path | None, plot: Path | None, *sources: Path) -> None:
-    """Refuse files that could not be written, or that would erase a source or each other."""
-    check_output(csv, plot, *sources)
-    check_plot(plot, *sources)

@@ -2,14 +2,17 @@
 
 from array import array
 from collections.abc import Iterable
+from fractions import Fraction
 from statistics import median
+from textwrap import fill
 
 from seac.sim.engines import Engine
+from seac.sim.progress import Progress, describing
 from seac.tools.cli.common import print_json, print_table, progress_bar
 from seac.tools.common.units import format_cycles, format_seconds
-from seac.tools.game import Game, Result, Score
+from seac.tools.game import Game, Result, Score, Settings
 from seac.tools.game.describe import describe_players, describe_settings, what_it_learned
-from seac.tools.game.paper import paper_game
+from seac.tools.game.paper import PaperGame, paper_game
 
 _ENGINES = {
     Engine.RTL: "the compiled HDL",
@@ -32,7 +35,7 @@ def print_game(game: Game, result: Result, engine: Engine, start_up: float, seco
     )
     print()
     if paper:
-        print(f"This is the paper's {paper.name} game. seac reproduce plays it with many seeds.")
+        print(_beside_the_paper(paper, game.settings))
     if paper and paper.outcome:
         print(f"This animal last lost in trial {result.last_lost:,}. Kirsch's {paper.outcome}.")
     print(f"{result.orders:,} orders in {result.cycles:,} pulses")
@@ -47,14 +50,34 @@ def print_game(game: Game, result: Result, engine: Engine, start_up: float, seco
         )
 
 
+def _beside_the_paper(paper: PaperGame, settings: Settings) -> str:
+    """`seac reproduce` fills in what the paper leaves out, so it may not play quite this game."""
+    known = f"This is the paper's {paper.name} game."
+    fitted = {name: getattr(paper.settings, name) for name in paper.fitted}
+    if all(getattr(settings, name) == value for name, value in fitted.items()):
+        return f"{known} seac reproduce plays it with many seeds."
+    options = " ".join(
+        f"--{name.replace('_', '-')} {Fraction(value)}" for name, value in fitted.items()
+    )
+    what = "forgetting" if "forget" in fitted else "a time constant"
+    news = (
+        f"{known} seac reproduce plays it with many seeds, but with {what} fitted to Kirsch's "
+        "scores, which changes its length. For that game, add"
+    )
+    return f"{fill(news, 80)}\n  {options}"
+
+
 def print_games(game: Game, results: Iterable[Result], games: int, seed: int, json: bool) -> int:
     """A line for each game, and then, even after Ctrl-C, a summary. Counts those that crashed."""
     if not json:
         _print_heading(game, seed)
         print(_GAME_ROW.format("game", "seed", "animal", "opponent", "trials", "in 1954"))
-    lengths, won, cycles, crashes = array("q"), 0, 0, 0
+    lengths, won, cycles, crashes, number = array("q"), 0, 0, 0, 0
     try:
-        with progress_bar("Playing", games) as update:
+        with (
+            progress_bar("Playing"),
+            describing(lambda: Progress(f"{number:,} of {games:,} games", number, games)),
+        ):
             for number, result in enumerate(results, 1):
                 crashes += result.stop == "crashed"
                 if json:
@@ -65,7 +88,6 @@ def print_games(game: Game, results: Iterable[Result], games: int, seed: int, js
                     print(_GAME_ROW.format(number, result.seed, *counts, then), flush=True)
                     lengths.append(result.trials)
                     won, cycles = won + (result.lead > 0), cycles + result.cycles
-                update(number, f"{number:,} of {games:,} games")
     finally:
         if lengths:
             print(

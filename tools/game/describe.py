@@ -71,7 +71,5 @@ def what_it_learned(game: Game, result: Result) -> list[str]:
 
 def describe_stimulus(view: Stimulus, stimulus: int) -> str:
     """The moves that make up a stimulus, oldest first, as told to the person who plays."""
-    moves = f"{stimulus:0{view.bits}b}"
-    if view.pairs:
-        return f"you play {' '.join(moves[::2])} and it plays {' '.join(moves[1::2])}"
-    return f"you play {' '.join(moves)}"
+    yours, *its = map(" ".join, view.moves(stimulus))
+    return f"you play {yours} and it plays {its[0]}" if its else f"you play {yours}"

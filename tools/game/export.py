@@ -1,4 +1,4 @@
-"""One game as a CSV file or a plot. Both need a result played with record=True."""
+"""One game as CSV files or a plot. Its moves and its lead need a result played with record=True."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
+from seac.sim.errors import SeacError
 from seac.tools.common.figures import BLUE, GREY, RED, new_figure
-from seac.tools.common.files import whole_file
-from seac.tools.common.ranges import check_whole
+from seac.tools.common.files import printable, whole_file
 from seac.tools.game.describe import describe_players
 from seac.tools.game.game import Game
 from seac.tools.game.paper import paper_game
 from seac.tools.game.result import Result
-from seac.tools.game.settings import MAX_TRIALS
+from seac.tools.game.settings import check_interval
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -22,10 +22,6 @@ if TYPE_CHECKING:
 
 COLUMNS = ("trial", "animal", "opponent", "lead", "animal_move", "opponent_move")
 _PLOTTED_POINTS = 20_000
-
-
-def check_interval(every: int) -> int:
-    return check_whole("--every", every, 1, MAX_TRIALS)
 
 
 def score_rows(result: Result, every: int = 1) -> Iterator[NDArray[np.int64]]:
@@ -50,10 +46,25 @@ def write_game_csv(result: Result, path: Path | str, every: int = 1) -> None:
             file.write(line * len(rows) % tuple(rows.ravel().tolist()))
 
 
+def write_conditioning_csv(game: Game, result: Result, path: Path | str) -> None:
+    """A row of the learner's numbers for each trial in the result's `history`."""
+    if not result.history:
+        raise SeacError("this game's numbers were not kept: play it with conditioning_every=N")
+    view, count = game.settings.view, len(result.conditioning)
+    # A spreadsheet would take a heading of digits alone for a number, and drop its zeros.
+    names = (f"s{at:0{view.bits}b}" if game.by_stimulus else f"n{at}" for at in range(count))
+    line = "%d" + ",%.13g" * count + "\n"
+    with whole_file(Path(path)) as file:
+        file.write(",".join(["trial", *names]) + "\n")
+        file.writelines(line % (trial, *numbers) for trial, numbers in result.history.items())
+
+
 def plot_game(game: Game, result: Result) -> "Figure":
     """The lead against the trial, and the conditioning numbers at the end."""
     with new_figure(9 if game.by_stimulus else 6.4, 3.6) as figure:
-        figure.suptitle(f"{describe_players(game.settings)}, seed {result.seed}", x=0.01, ha="left")
+        figure.suptitle(
+            printable(f"{describe_players(game.settings)}, seed {result.seed}"), x=0.01, ha="left"
+        )
         if game.by_stimulus:
             course, numbers = figure.subplots(1, 2, width_ratios=(2, 1))
             _draw_conditioning(figure, numbers, game, result)

@@ -1,13 +1,16 @@
 """A game as a program: two players' routines, assembled with the tally."""
 
-from collections.abc import Mapping
+from array import array
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
 from seac.hdl.isa import Model
+from seac.sim.fence import Fence
 from seac.sim.image import Image
 from seac.sim.words import from_int
-from seac.tools.asm import Assembly, Source, assemble, firmware_file
+from seac.tools.asm import Assembly, Memory, Source, assemble, firmware_file
+from seac.tools.game.confinement import Confinement, joined
 from seac.tools.game.players import Routine
 from seac.tools.game.seats import ANIMAL, OPPONENT, Seat, deal_seats
 from seac.tools.game.settings import Settings
@@ -18,9 +21,12 @@ _TABLE_END = "animal.conditioning_end"
 class GameFirmware:
     """The assembled game for one choice of settings, and where things are in it."""
 
-    def __init__(self, settings: Settings, assembly: Assembly) -> None:
+    def __init__(
+        self, settings: Settings, assembly: Assembly, confinements: Mapping[str, Confinement]
+    ) -> None:
         self.settings = settings
         self.assembly = assembly
+        self.confinements = confinements  # for the seats that hold users' routines
 
     def __repr__(self) -> str:
         return f"<Game of {self.settings}>"
@@ -44,20 +50,29 @@ class GameFirmware:
         whole_table = _TABLE_END not in self.assembly.symbols
         return whole_table and len(self.conditioning) == self.settings.view.count
 
+    @cached_property
+    def loose_fence(self) -> Fence:
+        return joined(each.loose_fence for each in self.confinements.values())
+
+    @cached_property
+    def strict_fence(self) -> Fence | None:
+        fences = [each.strict_fence for each in self.confinements.values()]
+        return None if None in fences else joined(filter(None, fences))
+
     def image(self, seed: int = 0) -> Image:
         """The whole game as a program, ready for any engine, the debugger or a board."""
         return self.assembly.patched(_seat_words(deal_seats(seed)))
 
-    def memory(self, seats: Mapping[str, Seat]) -> list[int]:
+    def memory(self, seats: Mapping[str, Seat]) -> Sequence[int]:
         """The words that a game starts from."""
-        memory = self._memory.copy()
+        memory = self._memory[:]
         for name, word in _seat_words(seats).items():
             memory[self.assembly.symbols[name]] = word
         return memory
 
     @cached_property
-    def _memory(self) -> list[int]:
-        return self.assembly.image.memory()
+    def _memory(self) -> "array[int]":
+        return array("q", self.assembly.image.memory())
 
 
 def _seat_words(seats: Mapping[str, Seat]) -> dict[str, int]:
@@ -68,25 +83,32 @@ def _seat_words(seats: Mapping[str, Seat]) -> dict[str, int]:
     }
 
 
-def assemble_game(
-    settings: Settings,
-    routines: Mapping[str, Routine],
-    *,
-    optimize: bool,
-    swap_memories: bool,
-    model: Model,
-    replaced: Mapping[str, Path] | None = None,
-) -> Assembly:
-    parameters: dict[str, float] = {
+def players_constants(settings: Settings) -> dict[str, float]:
+    """The settings that any player may use."""
+    return {
         "time_constant": settings.time_constant,
         "forget": settings.forget,
         "forget_every": settings.forget_every,
         "stimulus_bits": settings.view.bits,
         "stimulus_pairs": int(settings.view.pairs),
+    }
+
+
+def assemble_game(
+    settings: Settings,
+    routines: Mapping[str, Routine],
+    *,
+    optimize: bool,
+    memories: tuple[Memory, Memory],
+    model: Model,
+    replaced: Mapping[str, Path] | None = None,
+) -> Assembly:
+    """`memories` are for the learner, and for the opponent with the tally."""
+    parameters = players_constants(settings) | {
         "stopping_lead": settings.stopping_lead or 0,
         "last_trial": settings.trials or 0,
-        "animal_memory": int(not swap_memories),
-        "tally_memory": int(swap_memories),
+        "animal_memory": memories[0],
+        "tally_memory": memories[1],
     }
     includes: dict[str, Source | Path] = {
         "learner": routines[ANIMAL].source,
@@ -94,7 +116,7 @@ def assemble_game(
     }
     for scope, routine in routines.items():
         parameters[f"check_{scope}"] = int(not routine.shipped)
-        parameters |= {f"{scope}.{name}": value for name, value in routine.parameters.items()}
+        parameters |= routine.parameters_in(scope)
         includes |= routine.includes
     return assemble(
         firmware_file("game.seac"),

@@ -1,8 +1,6 @@
 """A game assembled once, to be played with any number of seeds."""
 
-from array import array
 from collections.abc import Callable, Generator, Iterable, Mapping
-from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
 
@@ -11,15 +9,17 @@ from seac.sim.engines import Engine, create_machine
 from seac.sim.errors import SeacError
 from seac.sim.machine import Machine
 from seac.sim.progress import listening
+from seac.tools.asm import Memory
 from seac.tools.common.parallel import check_seed, derive_seed, run_jobs
 from seac.tools.common.ranges import check_whole
+from seac.tools.game.confinement import Confinement
 from seac.tools.game.faults import check_routine
 from seac.tools.game.firmware import GameFirmware, assemble_game
 from seac.tools.game.match import Match, RunHook
 from seac.tools.game.players import learner_routine, opponent_routine
 from seac.tools.game.result import GameInterrupted, Result, Score
 from seac.tools.game.seats import ANIMAL, OPPONENT
-from seac.tools.game.settings import Settings, is_routine
+from seac.tools.game.settings import Settings, check_interval, is_built_in
 
 MAX_GAMES = 10**9
 
@@ -35,14 +35,17 @@ class Game(GameFirmware):
         machine: Machine | None = None,
         run: RunHook | None = None,
         record: bool = False,
+        conditioning_every: int | None = None,
     ) -> Match:
         """Load one game, on `machine` if one is given, to be played a stretch or a move at a time.
 
         `run(machine, **limits)` is called in place of `machine.run`. `record` keeps every move.
+        The result's `history` has the learner's numbers after each `conditioning_every` trials.
         """
         seed = check_seed(seed)
+        every = None if conditioning_every is None else check_interval(conditioning_every)
         machine = machine or create_machine(None, engine, model=self.model)
-        return Match(self, seed, machine, record=record, run=run)
+        return Match(self, seed, machine, record=record, conditioning_every=every, run=run)
 
     def play(
         self,
@@ -55,26 +58,26 @@ class Game(GameFirmware):
         conditioning_every: int | None = None,
         progress: Callable[[Score], None] | None = None,
     ) -> Result:
-        """`start` a game and play it to its end. Ctrl-C raises `GameInterrupted`.
-
-        The result's `history` has the learner's numbers after each `conditioning_every` trials.
-        """
+        """`start` a game and play it to its end. Ctrl-C raises `GameInterrupted`."""
         if self.settings.human:
             raise SeacError(
                 "the opponent human plays one game at a time, with seac play; "
                 "in Python, use build_game(...).start() and give it each move"
             )
-        match = self.start(seed, engine=engine, machine=machine, run=run, record=record)
-        history: dict[int, array[float]] = {}
+        match = self.start(
+            seed,
+            engine=engine,
+            machine=machine,
+            run=run,
+            record=record,
+            conditioning_every=conditioning_every,
+        )
         try:
             with listening(progress and (lambda: progress(match.score))):
-                while not match.over:
-                    match.advance(trials=conditioning_every)
-                    if conditioning_every:
-                        history[sum(match.score)] = array("d", match.conditioning)
+                match.advance()
         except KeyboardInterrupt:
-            raise GameInterrupted(replace(match.interrupt(), history=history)) from None
-        return replace(match.result(), history=history)
+            raise GameInterrupted(match.interrupt()) from None
+        return match.result()
 
     def play_many(
         self,
@@ -108,7 +111,7 @@ def build_game(
     if not isinstance(settings, Settings):
         raise SeacError(f"a game needs Settings, such as Settings('echo:10'), not {settings!r}")
     # A user's file may have been edited since the last call, and a function may not be hashable.
-    users_own = any(map(is_routine, settings.players.values())) or settings.has_function
+    users_own = not all(map(is_built_in, settings.players.values()))
     if users_own or includes:
         return _build(settings, optimize, swap_memories, Model.cast(model), includes)
     return _build_once(settings, optimize, swap_memories, Model.cast(model))
@@ -122,18 +125,21 @@ def _build(
     includes: Mapping[str, Path] | None = None,
 ) -> Game:
     routines = {ANIMAL: learner_routine(settings), OPPONENT: opponent_routine(settings)}
+    memories = Memory.WILLIAMS, Memory.MERCURY
     assembly = assemble_game(
         settings,
         routines,
         optimize=optimize,
-        swap_memories=swap_memories,
+        memories=memories[::-1] if swap_memories else memories,
         model=model,
         replaced=includes,
     )
-    for scope, routine in routines.items():
-        if not routine.shipped:
-            check_routine(assembly, scope, routine.name)
-    return Game(settings, assembly)
+    confinements = {
+        scope: Confinement(assembly, scope) for scope in routines if not routines[scope].shipped
+    }
+    for scope, confinement in confinements.items():
+        check_routine(assembly, confinement, routines[scope].name)
+    return Game(settings, assembly, confinements)
 
 
 _build_once = lru_cache(maxsize=64)(_build)

@@ -3,6 +3,7 @@
 from array import array
 from collections.abc import Callable
 from dataclasses import replace
+from random import Random
 from typing import Any
 
 from seac.hdl.isa import Unit
@@ -14,10 +15,12 @@ from seac.sim.words import from_int, to_float, to_int
 from seac.tools.common.ranges import check_whole
 from seac.tools.game import faults
 from seac.tools.game.firmware import GameFirmware
-from seac.tools.game.outside import LeaveGame, OutsidePlayer
+from seac.tools.game.outside import LeaveGame, OutsidePlayer, Turn
+from seac.tools.game.python_entry import PythonEntry
+from seac.tools.game.referee import Referee
 from seac.tools.game.result import RECORD_TRIALS, Ending, Result, Score
-from seac.tools.game.seats import ANIMAL, OPPONENT, deal_seats, past_moves
-from seac.tools.game.settings import MAX_TRIALS
+from seac.tools.game.seats import ANIMAL, OPPONENT, SCOPES, deal_seats, past_moves
+from seac.tools.game.settings import MAX_TRIALS, Player, is_python_file
 from seac.tools.game.trial import Trial, odds_of_one
 
 RunHook = Callable[..., Stop]
@@ -36,6 +39,7 @@ class Match:
         machine: Machine,
         *,
         record: bool = False,
+        conditioning_every: int | None = None,
         run: RunHook | None = None,
     ) -> None:
         self.game, self.seed, self.machine = game, seed, machine
@@ -43,18 +47,21 @@ class Match:
         self._symbols = game.assembly.symbols
         self._run_hook: RunHook = run or type(machine).run
         self._record = array("q") if record else None
+        self._every = conditioning_every
+        self._history: dict[int, array[float]] = {}
         self._deadline, self._trial_at_deadline = faults.TRIAL_CYCLES, -1
         self._asking = False
-        seats = deal_seats(seed)
-        self._pairs, self._persons_moves = seats[ANIMAL].pairs_past, seats[ANIMAL].rival_past
-        self._outsiders: dict[int, OutsidePlayer] = {}  # by the order that asks for their move
-        for scope, player in game.settings.players.items():
-            if callable(player):
-                seat = seats[scope]
-                pasts = past_moves(seat.my_past), past_moves(seat.rival_past)
-                outsider = OutsidePlayer(player, scope == ANIMAL, *pasts, seat.seed)
-                self._outsiders[self._symbols[f"{scope}.ask"]] = outsider
-        machine.load(Snapshot(game.memory(seats), game.assembly.image.start, model=machine.model))
+        self._seats = deal_seats(seed)
+        self._pairs = self._seats[ANIMAL].pairs_past  # the histories that the animal sees
+        self._persons_moves = self._seats[ANIMAL].rival_past
+        self._outsiders = {  # by the order that asks for their move
+            self._symbols[f"{scope}.ask"]: self._seat_outsider(player, scope)
+            for scope, player in game.settings.players.items()
+            if callable(player) or is_python_file(player)
+        }
+        self._fed = bytearray()  # outsiders' moves, if a routine's fault may need a replay
+        machine.load(self._start())
+        self._referee = Referee(game, machine, self._start)
 
     @property
     def over(self) -> bool:
@@ -64,6 +71,12 @@ class Match:
     def waiting(self) -> bool:
         """Whether the animal has chosen, and the machine waits for a person's move."""
         return self._asking and not self.over
+
+    @property
+    def outsider_to_move(self) -> str | None:
+        """The seat of the function or the .py file whose move the machine stands waiting for."""
+        asks = {self._symbols.get(f"{scope}.ask"): scope for scope in SCOPES}
+        return asks[self.machine.next] if self.machine.next in self._outsiders else None
 
     @property
     def score(self) -> Score:
@@ -87,7 +100,8 @@ class Match:
             last_cycle = self.machine.cycles + check_whole("cycles", cycles, 1, NO_LIMIT)
         try:
             with describing(self._progress):
-                self._advance(last_trial, last_cycle)
+                while self._advance(last_trial, last_cycle) == Stop.FENCE:
+                    self._referee.judge(Stop.FENCE)
         except LeaveGame:
             self.ending = "left"
         except faults.Fault:
@@ -108,7 +122,7 @@ class Match:
         stimulus = (self._pairs if view.pairs else self._persons_moves) % view.count
         self._pairs = (self._pairs << 2 | move << 1 | animal) % view.count
         self._persons_moves = (self._persons_moves << 1 | move) % view.count
-        self.machine.feed([from_int(move)])
+        self._feed(move)
         self._asking = False
         self.advance()
         trial = Trial(sum(self.score), move, animal, self.score)
@@ -143,6 +157,9 @@ class Match:
             machine.orders,
             self.conditioning,
         )
+        if self._every:
+            history = self._history | {result.trials: array("d", result.conditioning)}
+            result = replace(result, history=history)
         if self._record is None:
             return result
         self._collect_printouts()
@@ -152,28 +169,59 @@ class Match:
         last = [abs(self._read("record")) << 2 * (RECORD_TRIALS - rest)] if rest else []
         return replace(result, record=self._record + array("q", last))
 
+    def _seat_outsider(self, player: Player, scope: str) -> OutsidePlayer:
+        seat = self._seats[scope]
+        function = player if callable(player) else PythonEntry(str(player))
+        pasts = past_moves(seat.my_past), past_moves(seat.rival_past)
+        return OutsidePlayer(
+            function, Turn(1, *pasts, 0, 0, Random(seat.seed), {}, scope == ANIMAL)
+        )
+
+    def _start(self) -> Snapshot:
+        memory, start = self.game.memory(self._seats), self.game.assembly.image.start
+        return Snapshot(memory, start, tape=[*map(from_int, self._fed)], model=self.machine.model)
+
+    def _feed(self, move: int) -> None:
+        self.machine.feed([from_int(move)])
+        if self.game.confinements:
+            self._fed.append(move)
+
     def _stop(self, ending: Ending) -> Result:
         if not self.over:
             self.ending = ending
             # Finishing the present trial makes the scores, the record and the numbers agree.
             if self.machine.next != (between_trials := self._symbols["tally.trial"]):
                 deadline = self.machine.cycles + faults.TRIAL_CYCLES
-                self._run(max_cycles=deadline, breakpoints=[between_trials])
+                with self._referee.guarding():
+                    self._run(max_cycles=deadline, breakpoints=[between_trials])
         return self.result()
 
-    def _advance(self, last_trial: int, last_cycle: int) -> None:
+    def _advance(self, last_trial: int, last_cycle: int) -> Stop | None:
+        """Returns `Stop.FENCE` if the referee must look before the game goes on."""
         machine = self.machine
-        while not (self.over or self._asking or machine.cycles >= last_cycle):
-            tick()
-            limits = {} if last_trial == NO_LIMIT else self._limits_before(last_trial)
-            cycles = min(self._deadline, last_cycle)
-            stop = self._run(max_cycles=cycles, **limits)
-            if stop == Stop.LIMIT and machine.cycles >= cycles:
-                # The HDL may have paused with a word half stored.
-                stop = self._run(**limits | {"max_orders": machine.orders + 1})
-            self._deal_with(stop)
-            if stop == Stop.BREAKPOINT and sum(self.score) >= last_trial:
-                return
+        with self._referee.guarding():
+            while not (self.over or self._asking or machine.cycles >= last_cycle):
+                tick()
+                pause = (
+                    min(last_trial, self._every * (len(self._history) + 1))
+                    if self._every
+                    else last_trial
+                )
+                limits = {} if pause == NO_LIMIT else self._limits_before(pause)
+                cycles = min(self._deadline, last_cycle)
+                stop = self._run(max_cycles=cycles, **limits)
+                if stop == Stop.LIMIT and machine.cycles >= cycles:
+                    # The HDL may have paused with a word half stored.
+                    stop = self._run(**limits | {"max_orders": machine.orders + 1})
+                if stop == Stop.FENCE:
+                    return stop
+                self._deal_with(stop)
+                if stop == Stop.BREAKPOINT and (played := sum(self.score)):
+                    if self._every and played % self._every == 0:
+                        self._history[played] = array("d", self.conditioning)
+                    if played >= last_trial:
+                        break
+        return None
 
     def _limits_before(self, last_trial: int) -> dict[str, Any]:
         """Run freely while that trial surely cannot be reached, and then a trial at a time."""
@@ -187,7 +235,7 @@ class Match:
         machine, settings = self.machine, self.game.settings
         if stop == Stop.INPUT and machine.next in self._outsiders:
             rival = to_int(machine.output[-1].word)
-            machine.feed([from_int(self._outsiders[machine.next].move(rival))])
+            self._feed(self._outsiders[machine.next].move(rival))
         elif stop == Stop.INPUT and settings.human and machine.next == self._ask:
             self._asking = True
         elif stop == Stop.HALT and machine.next == self._symbols["printing.over"]:
@@ -196,7 +244,7 @@ class Match:
                 raise faults.broken_ring(self.game)
             self.ending = "lead" if abs(animal - opponent) == settings.stopping_lead else "trials"
         elif stop not in (Stop.LIMIT, Stop.BREAKPOINT):
-            raise faults.explain_stop(self.game, machine, stop, self._read("trials"))
+            self._referee.judge(stop)
         elif machine.cycles >= self._deadline:
             self._renew_deadline()
 
@@ -207,7 +255,7 @@ class Match:
     def _renew_deadline(self) -> None:
         trial = self._read("trials")
         if trial == self._trial_at_deadline:
-            raise faults.explain_stop(self.game, self.machine, Stop.LIMIT, trial)
+            self._referee.judge(Stop.LIMIT)
         if abs(trial - sum(self.score)) > 1:
             raise faults.broken_ring(self.game)
         # The word printed for an outside player must wait there until its move is asked for.

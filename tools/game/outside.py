@@ -1,6 +1,6 @@
 """Players outside the machine, a function or a person, who take part through input and output."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sized
 from dataclasses import dataclass
 from random import Random
 from typing import Any
@@ -19,6 +19,7 @@ class Turn:
     lost: int
     random: Random  # seeded from the game's seed
     notes: dict[Any, Any]  # empty when a game starts, and kept from turn to turn
+    matching: bool = False  # whether it wins by matching, as the learner does
 
 
 PlayerFunction = Callable[[Turn], int]
@@ -31,24 +32,16 @@ class LeaveGame(Exception):
 class OutsidePlayer:
     """Keeps one game's history for a function, from what the machine prints for it."""
 
-    def __init__(
-        self,
-        function: PlayerFunction,
-        matching: bool,
-        mine: tuple[int, ...],
-        theirs: tuple[int, ...],
-        seed: int,
-    ) -> None:
+    def __init__(self, function: PlayerFunction, first: Turn) -> None:
         self._function = function
-        self._matching = matching
-        self._turn = Turn(1, mine, theirs, 0, 0, Random(seed), {})
+        self._turn = first
         self._move: int | None = None
 
     def move(self, rival: int) -> int:
         """The next move, given the rival's last."""
         turn = self._turn
         if self._move is not None:
-            won = (self._move == rival) == self._matching
+            won = (self._move == rival) == turn.matching
             turn = self._turn = Turn(
                 turn.trial + 1,
                 (*turn.mine[1:], self._move),
@@ -57,10 +50,22 @@ class OutsidePlayer:
                 turn.lost + (not won),
                 turn.random,
                 turn.notes,
+                turn.matching,
             )
         move = self._function(turn)
-        if move not in (0, 1):
-            name = getattr(self._function, "__name__", "the function")
-            raise SeacError(f"{name} played {move!r} in trial {turn.trial:,}: a move is 0 or 1")
+        if not is_move(move):
+            raise SeacError(f"{function_name(self._function)} {bad_move(move, turn.trial)}")
         self._move = int(move)
         return self._move
+
+
+def function_name(function: PlayerFunction) -> str:
+    return str(getattr(function, "__name__", "function"))
+
+
+def is_move(move: object) -> bool:
+    return not isinstance(move, Sized) and move in (0, 1)  # an array has no one truth value
+
+
+def bad_move(move: object, trial: int) -> str:
+    return f"played {move!r:.60} in trial {trial:,}: a move is 0 or 1"

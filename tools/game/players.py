@@ -10,11 +10,19 @@ from seac.sim.errors import SeacError
 from seac.tools.asm import Source, firmware_file
 from seac.tools.common.ranges import check_number, check_whole
 from seac.tools.game.debruijn import MAX_ORDER, debruijn_table
+from seac.tools.game.python_entry import read_entry
 from seac.tools.game.rules import PAST_MOVES, compile_rule
-from seac.tools.game.settings import Player, Settings, is_routine, player_name
+from seac.tools.game.settings import (
+    Player,
+    Settings,
+    is_built_in,
+    is_python_file,
+    is_routine,
+    player_name,
+)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Routine:
     """A player's firmware, with what the assembler needs for it."""
 
@@ -26,6 +34,9 @@ class Routine:
     @property
     def name(self) -> str:
         return player_name(self.source)
+
+    def parameters_in(self, scope: str) -> dict[str, float]:
+        return {f"{scope}.{name}": value for name, value in self.parameters.items()}
 
 
 def _firmware(name: str, **parameters: float) -> Routine:
@@ -54,9 +65,17 @@ def learner_routine(settings: Settings) -> Routine:
 
 
 def opponent_routine(settings: Settings) -> Routine:
-    player = settings.opponent
-    if isinstance(player, str) and not is_routine(player):
-        family, _, argument = (part.strip() for part in player.partition(":"))
+    return _opponent(settings.opponent, settings.noise, "opponent", OPPONENTS)
+
+
+def entrant_routine(player: Player, noise: float = 0) -> Routine:
+    """Any player but a person, for either seat."""
+    return _opponent(player, noise, "entrant", LEARNERS)
+
+
+def _opponent(player: Player, noise: float, role: str, known: Mapping[str, Routine]) -> Routine:
+    if is_built_in(player):
+        family, _, argument = (part.strip() for part in str(player).partition(":"))
         match family.lower():
             case "inverse":
                 percent = check_number(*_argument("inverse", argument.removesuffix("%")), 0, 100)
@@ -70,15 +89,15 @@ def opponent_routine(settings: Settings) -> Routine:
                 return Routine(firmware_file("debruijn.seac"), {}, includes)
             case "rule":
                 includes = {"formula": Source("compiled rule", compile_rule(argument))}
-                return Routine(
-                    firmware_file("rule.seac"), {"percent_noise": settings.noise}, includes
-                )
-    choices = [*(f"{family}:{argument}" for family, argument in FAMILIES.items()), *OPPONENTS]
-    return _named(player, "opponent", OPPONENTS, choices)
+                return Routine(firmware_file("rule.seac"), {"percent_noise": noise}, includes)
+    choices = [*(f"{family}:{argument}" for family, argument in FAMILIES.items()), *known]
+    return _named(player, role, known, choices)
 
 
 def _named(player: Player, seat: str, known: Mapping[str, Routine], choices: list[str]) -> Routine:
-    if callable(player):
+    if is_python_file(player):
+        read_entry(Path(str(player)))  # so that a missing file is refused before the game
+    if callable(player) or is_python_file(player):
         return _firmware("relay", unit=Unit.WIRE)
     if isinstance(player, Source):
         return Routine(player, shipped=False)
@@ -92,7 +111,8 @@ def _named(player: Player, seat: str, known: Mapping[str, Routine], choices: lis
     guess = f" (did you mean {close[0]}?)" if close else ""
     raise SeacError(
         f"there is no {seat} {str(player)!r}{guess}: choose from {', '.join(choices)}, "
-        "or give a file whose name ends in .seac"
+        "or give a file whose name ends in .seac or .py"
+        + (", or a folder of them" if seat == "entrant" else "")
     )
 
 

@@ -1,12 +1,15 @@
 """Everything that decides a game, but for its seed."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import chain, count
 from pathlib import Path
+from typing import Any
 
 from seac.sim.errors import SeacError
 from seac.tools.asm import Source
 from seac.tools.common.ranges import check_number, check_whole
-from seac.tools.game.outside import PlayerFunction
+from seac.tools.game.outside import PlayerFunction, function_name
 from seac.tools.game.seats import ANIMAL, OPPONENT
 from seac.tools.game.stimulus import Stimulus
 
@@ -14,13 +17,14 @@ Player = str | Path | Source | PlayerFunction
 
 MAX_TRIALS = 10**12  # the tally counts in one word
 DEFAULT_LEAD = 250
+LONGEST_GAME = 100_000  # trials, in a tournament: two even players may never open a lead
 DEFAULT_STIMULUS = "pairs:4"
 HUMAN_STIMULUS = "pairs:2"  # a person tires long before 256 stimuli have each come up
 
 # Each number's name in messages, and its range.
 _NUMBERS = {
     "time_constant": ("the time constant", 0.01, 10**6),
-    "forget": ("the fraction to forget", 0, 1),
+    "forget": ("the fraction to forget, such as 0.0625 or 1/16,", 0, 1),
     "noise": ("the noise, a percentage,", 0, 100),
 }
 _COUNTS = {
@@ -33,14 +37,29 @@ _COUNTS = {
 def player_name(player: Player) -> str:
     if isinstance(player, Source):
         return player.name
-    return getattr(player, "__name__", "function") if callable(player) else str(player)
+    return function_name(player) if callable(player) else str(player)
+
+
+def distinct_names(names: Iterable[str]) -> list[str]:
+    """The same names, but a second "player" is "player (2)"."""
+    distinct: dict[str, None] = {}
+    for name in names:
+        numbered = chain([name], (f"{name} ({number})" for number in count(2)))
+        distinct[next(each for each in numbered if each not in distinct)] = None
+    return list(distinct)
+
+
+def listed(given: Any) -> list[Any]:
+    """One player or value, or several."""
+    several = isinstance(given, Iterable) and not isinstance(given, str | Source)
+    return list(given) if several else [given]
 
 
 @dataclass(frozen=True)
 class Settings:
     """The options of `seac play`.
 
-    A player is a name, a .seac file, the `Source` of a routine, or a function of a `Turn`.
+    A player is a name, a .seac or .py file, the `Source` of a routine, or a function of a `Turn`.
     """
 
     opponent: Player = "inverse:25"
@@ -89,6 +108,10 @@ class Settings:
         return self.lead
 
 
+def check_interval(every: int) -> int:
+    return check_whole("the number of trials between rows", every, 1, MAX_TRIALS)
+
+
 def as_number(value: object) -> object:
     """The number that a text such as 0.0625 or 1/16 stands for. Anything else is left as it is."""
     if not isinstance(value, str):
@@ -103,7 +126,16 @@ def as_number(value: object) -> object:
 def is_routine(player: Player) -> bool:
     """Whether it is a user's own SEAC routine."""
     named = isinstance(player, str) and player.lower().endswith(".seac")
-    return named or isinstance(player, Path | Source)
+    return named or (isinstance(player, Path | Source) and not is_python_file(player))
+
+
+def is_built_in(player: Player) -> bool:
+    """Whether it is given by a name, and not as a file or a function."""
+    return isinstance(player, str) and not is_routine(player) and not is_python_file(player)
+
+
+def is_python_file(player: Player) -> bool:
+    return isinstance(player, str | Path) and str(player).lower().endswith(".py")
 
 
 def is_rule(player: Player) -> bool:

@@ -8,10 +8,8 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from seac.hdl.isa import PULSES_PER_SECOND
+from seac.tools.game.intervals import Estimate, student, wilson
 from seac.tools.game.settings import Settings, player_name
-
-_Z = 1.96
-_FEWEST_FOR_SPREAD = 3  # games
 
 
 class Outcome(NamedTuple):
@@ -20,16 +18,12 @@ class Outcome(NamedTuple):
     cycles: int
 
 
-class Estimate(NamedTuple):
-    value: float
-    low: float
-    high: float
-
-
 @dataclass(frozen=True)
 class Standing:
     """One row of a tournament, from the learner's side."""
 
+    learner: str
+    opponent: str
     settings: Settings
     swept: Mapping[str, float | str]
     games: int
@@ -41,28 +35,28 @@ class Standing:
 
     @classmethod
     def of(
-        cls, settings: Settings, swept: Mapping[str, float | str], outcomes: Sequence[Outcome]
+        cls,
+        settings: Settings,
+        swept: Mapping[str, float | str],
+        outcomes: Sequence[Outcome],
+        names: Sequence[str] = (),
     ) -> Self:
+        """`names` are the two players', where their own would not tell them from others."""
+        learner, opponent = names or map(player_name, settings.players.values())
         won, lost, cycles = np.array(outcomes, float).T
         trials, lead = won + lost, settings.stopping_lead
         return cls(
+            learner,
+            opponent,
             settings,
             swept,
             len(outcomes),
             int(np.sum(abs(won - lost) < lead)) if lead else 0,
-            _wilson(int(np.sum(won > lost)), len(outcomes)),
+            wilson(int(np.sum(won > lost)), len(outcomes)),
             _pooled_share(won, trials),
             Estimate(*np.percentile(trials, (50, 25, 75)).tolist()),
             float(cycles.sum() / trials.sum() / PULSES_PER_SECOND),
         )
-
-    @property
-    def learner(self) -> str:
-        return player_name(self.settings.learner)
-
-    @property
-    def opponent(self) -> str:
-        return player_name(self.settings.opponent)
 
     def as_json(self) -> dict[str, float | str]:
         """Flat, so that it is a row of the CSV file too."""
@@ -82,23 +76,8 @@ class Standing:
         }
 
 
-def _wilson(successes: int, count: int) -> Estimate:
-    centre = (successes + _Z**2 / 2) / (count + _Z**2)
-    margin = _Z * sqrt(successes * (count - successes) / count + _Z**2 / 4) / (count + _Z**2)
-    share = successes / count
-    return _share(share, min(centre - margin, share), max(centre + margin, share))
-
-
 def _pooled_share(won: np.ndarray, trials: np.ndarray) -> Estimate:
     """Trials within a game depend on each other, so the spread is taken between games."""
     games, share = len(trials), float(won.sum() / trials.sum())
-    if games < _FEWEST_FOR_SPREAD:
-        return Estimate(share, 0.0, 1.0)
-    error = float(np.std(won - share * trials, ddof=1) / trials.mean()) / sqrt(games)
-    freedom = games - 1
-    student = _Z + 2.372 / freedom + 2.823 / freedom**2 + 2.556 / freedom**3  # Cornish and Fisher
-    return _share(share, share - student * error, share + student * error)
-
-
-def _share(value: float, low: float, high: float) -> Estimate:
-    return Estimate(value, max(low, 0.0), min(high, 1.0))
+    spread = float(np.std(won - share * trials, ddof=1)) if games > 1 else 0.0
+    return student(share, spread / float(trials.mean()) / sqrt(games), games - 1)

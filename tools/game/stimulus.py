@@ -37,6 +37,11 @@ class Stimulus:
     def count(self) -> int:
         return 1 << self.bits
 
+    def moves(self, stimulus: int) -> tuple[str, ...]:
+        """The opponent's moves in a stimulus, oldest first, and the animal's if it has them."""
+        bits = f"{stimulus:0{self.bits}b}"
+        return (bits[::2], bits[1::2]) if self.pairs else (bits,)
+
     @property
     def variables(self) -> tuple[str, ...]:
         """The moves that make up a stimulus, such as o1 and a1, from its highest bit down."""

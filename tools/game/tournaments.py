@@ -6,21 +6,33 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import islice, product
 from math import prod
+from numbers import Real
+from pathlib import Path
 from typing import Any
 
-import numpy as np
-
+from seac.hdl.isa import Model
 from seac.sim.engines import Engine
 from seac.sim.errors import SeacError
-from seac.tools.asm import Source
-from seac.tools.common.parallel import run_jobs
-from seac.tools.game.game import Game, build_game, game_seeds, safe_workers
-from seac.tools.game.settings import DEFAULT_LEAD, Player, Settings, is_rule, player_name
+from seac.sim.progress import Progress, describing
+from seac.tools.common.parallel import check_seed, run_jobs
+from seac.tools.common.ranges import check_whole
+from seac.tools.game.game import MAX_GAMES, Game, build_game, game_seeds, safe_workers
+from seac.tools.game.settings import (
+    DEFAULT_LEAD,
+    LONGEST_GAME,
+    Player,
+    Settings,
+    as_number,
+    distinct_names,
+    is_rule,
+    listed,
+    player_name,
+)
 from seac.tools.game.standing import Outcome, Standing
 
 DEFAULT_GAMES = 50
-LONGEST_GAME = 100_000  # trials, unless told: two even players may never open a lead
 MAX_PAIRINGS = 2000
+_LARGEST_WHOLE = 1e15
 
 FIELD_LEARNERS = ("kirsch", "champion", "shannon", "seer")
 FIELD_OPPONENTS = ("inverse:25", "echo:10", "debruijn:5", "shannon", "seer")
@@ -36,6 +48,10 @@ Value = float | str
 class _Pairing:
     game: Game
     swept: Mapping[str, Value]
+    names: tuple[str, str]
+
+    def standing(self, outcomes: Sequence[Outcome]) -> Standing:
+        return Standing.of(self.game.settings, self.swept, outcomes, self.names)
 
 
 def tournament(
@@ -48,35 +64,41 @@ def tournament(
     engine: Engine | str = Engine.FAST,
     workers: int | None = None,
     cluster: str | None = None,
-    progress: Callable[[int, int], None] | None = None,
+    model: Model | str | None = None,
     **settings: Value,
 ) -> Generator[Standing, None, None]:
     """Yield a standing for each learner, opponent and combination of swept values, in that order.
 
     `settings` are those of `Settings`. Every pairing gets the seeds that `play_many` would use.
-    `progress` is told the games finished and the games in all. On Ctrl-C, the pairing in hand is
-    yielded as far as it got.
+    On Ctrl-C, the pairing being played is yielded as far as it got.
     """
-    game_seeds(seed, games)  # refuses a bad seed or count before anything is assembled
-    swept = {name.replace("-", "_"): _listed(given) for name, given in (sweep or {}).items()}
+    games = check_whole("the number of games", games, 1, MAX_GAMES)
+    check_seed(seed)
+    swept = {
+        name.replace("-", "_"): [_plain_value(name, each) for each in listed(given)]
+        for name, given in (sweep or {}).items()
+    }
     _check_sweep(swept, settings)
-    pairings = _pairings(_listed(learners), _listed(opponents), swept, settings)
+    pairings = _pairings(listed(learners), listed(opponents), swept, settings, model)
     jobs = ((pairing.game, each) for pairing in pairings for each in game_seeds(seed, games))
     play_one = partial(_outcome, engine=engine)
     workers = safe_workers(workers, cluster, (pairing.game.settings for pairing in pairings))
+
+    def progress(pairings_done: int, outcomes: list[Outcome]) -> Progress:
+        done, total = pairings_done * games + len(outcomes), len(pairings) * games
+        return Progress(f"{done:,} of {total:,} games", done, total)
+
     with closing(run_jobs(play_one, jobs, workers=workers, cluster=cluster)) as results:
         for number, pairing in enumerate(pairings):
             outcomes: list[Outcome] = []
             try:
-                for outcome in islice(results, games):
-                    outcomes.append(outcome)
-                    if progress is not None:
-                        progress(number * games + len(outcomes), len(pairings) * games)
+                with describing(partial(progress, number, outcomes)):
+                    outcomes.extend(islice(results, games))
             except KeyboardInterrupt:
                 if outcomes:
-                    yield Standing.of(pairing.game.settings, pairing.swept, outcomes)
+                    yield pairing.standing(outcomes)
                 raise
-            yield Standing.of(pairing.game.settings, pairing.swept, outcomes)
+            yield pairing.standing(outcomes)
 
 
 def _outcome(job: tuple[Game, int], engine: Engine | str) -> Outcome:
@@ -85,11 +107,12 @@ def _outcome(job: tuple[Game, int], engine: Engine | str) -> Outcome:
     return Outcome(result.animal, result.opponent, result.cycles)
 
 
-def _listed(given: Any) -> list[Any]:
-    """One item or several, with numpy's numbers as plain ones, which JSON can hold."""
-    several = isinstance(given, Iterable) and not isinstance(given, str | Source)
-    items = given if several else [given]
-    return [each.item() if isinstance(each, np.generic) else each for each in items]
+def _plain_value(name: str, given: Any) -> Any:
+    """A fraction, a numeral or one of numpy's numbers as a number that JSON and a plot can hold."""
+    value = given if name == "stimulus" else as_number(given)
+    if not isinstance(value, Real) or not abs(value) < _LARGEST_WHOLE:
+        return value  # for `Settings` to judge
+    return float(value) if value % 1 else int(float(value))
 
 
 def _check_sweep(sweep: Mapping[str, Sequence[Value]], settings: Mapping[str, Value]) -> None:
@@ -111,6 +134,7 @@ def _pairings(
     opponents: Sequence[Player],
     sweep: Mapping[str, Sequence[Value]],
     settings: Mapping[str, Value],
+    model: Model | str | None,
 ) -> list[_Pairing]:
     families = {name: SWEPT_ARGUMENTS[name] for name in sweep if name in SWEPT_ARGUMENTS}
     usual = Settings()
@@ -126,6 +150,7 @@ def _pairings(
         raise SeacError(f"that makes {count:,} pairings, and the limit is {MAX_PAIRINGS:,}")
 
     any_rule = any(map(is_rule, opponents))
+    name_of = _naming([*learners, *opponents])
     plans = []
     for learner, opponent, values in product(learners, opponents, product(*sweep.values())):
         swept = dict(zip(sweep, values, strict=True))
@@ -137,8 +162,16 @@ def _pairings(
         for name, family in families.items():
             if _family(opponent) == family:
                 opponent = f"{family}:{format_value(swept[name])}"
-        plans.append((Settings(opponent, learner, **fields), swept))
-    return [_Pairing(build_game(each), swept) for each, swept in plans]
+        names = name_of(learner), name_of(opponent)
+        plans.append((Settings(opponent, learner, **fields), swept, names))
+    return [_Pairing(build_game(each, model=model), swept, names) for each, swept, names in plans]
+
+
+def _naming(players: Sequence[Player]) -> Callable[[Player], str]:
+    """Functions and sources may share a name, and are then numbered."""
+    unnamed = {id(each): each for each in players if not isinstance(each, str | Path)}
+    names = dict(zip(unnamed, distinct_names(map(player_name, unnamed.values())), strict=True))
+    return lambda player: names.get(id(player)) or player_name(player)
 
 
 def _family(player: Player) -> str:

@@ -6,6 +6,7 @@ import pytest
 from scipy import stats
 
 from seac.sim.errors import SeacError
+from seac.sim.progress import current_progress, listening
 from seac.tools.game import Settings, Standing, play_many, tournament
 from seac.tools.game.standing import Outcome
 from seac.tools.game.tournament_export import plot_tournament, write_tournament_csv
@@ -34,7 +35,7 @@ def test_a_grid_of_sweeps():
     ]
     quick, slow, easy_quick, easy_slow = (row.length.value for row in rows)
     assert easy_quick < quick < slow > easy_slow
-    lengths = plot_tournament(rows).axes[2].containers[0].lines[0].get_ydata()
+    lengths = plot_tournament(rows).axes[-1].containers[0].lines[0].get_ydata()
     assert list(lengths) == [quick, easy_quick]
 
 
@@ -63,14 +64,13 @@ def test_one_game_claims_nothing():
 
 
 def test_ctrl_c_keeps_the_pairing_in_hand():
-    def progress(done, total):
-        assert total == 10
-        if done == 7:
+    def cancel():
+        if current_progress()[1:] == (7, 10):
             raise KeyboardInterrupt
 
     rows = []
-    with pytest.raises(KeyboardInterrupt):
-        for row in tournament(["seer"], ["random", "seer"], trials=9, games=5, progress=progress):
+    with pytest.raises(KeyboardInterrupt), listening(cancel):
+        for row in tournament(["seer"], ["random", "seer"], trials=9, games=5, workers=1):
             rows.append(row.games)
     assert rows == [5, 2]
 

@@ -9,19 +9,21 @@ import typer
 
 from seac.sim.engines import Engine, create_machine
 from seac.sim.errors import SeacError
-from seac.tools.cli.common import EngineOption, JsonOption, PortOption, print_json
+from seac.tools.cli.common import EngineOption, JsonOption, ModelOption, PortOption, print_json
 from seac.tools.cli.exit_codes import EXIT_INTERRUPTED, EXIT_MACHINE_STUCK
 from seac.tools.cli.game_options import (
     ClusterOption,
     GameOptions,
     WorkersOption,
-    check_game_outputs,
     with_game_options,
 )
 from seac.tools.cli.tube_options import TubesOption, tubes_from
 from seac.tools.cli.waveform_options import WaveformOptions, with_waveform_options
+from seac.tools.common.figures import check_plot, save_figure
+from seac.tools.common.files import check_output
 
 _FRESH_SEEDS = 1_000_000
+_CONDITIONING_EVERY = 100
 
 
 @with_game_options
@@ -34,13 +36,22 @@ def play(
     csv: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write the moves and scores of one game.")
     ] = None,
+    conditioning: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Write the learner's numbers as they change, as CSV."),
+    ] = None,
     every: Annotated[
-        int | None, typer.Option(metavar="N", help="Trials to a row of --csv (default: 1).")
+        int | None,
+        typer.Option(
+            metavar="N",
+            help="Trials to a row of --csv (default: 1) and of --conditioning (default: 100).",
+        ),
     ] = None,
     plot: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Draw one game: .png, .svg or .pdf.")
     ] = None,
     engine: EngineOption = None,
+    model: ModelOption = None,
     port: PortOption = None,
     tubes: TubesOption = None,
     workers: WorkersOption = None,
@@ -57,52 +68,75 @@ def play(
     started = time.perf_counter()
     from seac.tools.cli.game_output import print_game, print_games
     from seac.tools.cli.game_terminal import play_at_terminal
-    from seac.tools.common.figures import save_figure
+    from seac.tools.cli.source_options import print_remarks
     from seac.tools.game import GameInterrupted, build_game, export
     from seac.tools.game.game import game_seeds
+    from seac.tools.game.settings import check_interval
 
     settings, seed, tube_model = game.settings(), game.seed, tubes_from(tubes)
-    if games is not None and (csv or plot or waveform.path or settings.human):
-        raise SeacError("--csv, --plot, --vcd and --opponent human are for one game, not --games")
+    if games is not None and (csv or conditioning or plot or waveform.path or settings.human):
+        raise SeacError(
+            "--csv, --conditioning, --plot, --vcd and --opponent human are for one game, "
+            "not --games"
+        )
     if (workers is not None or cluster) and (games is None or port or tubes):
         raise SeacError("--workers and --cluster go with --games, and not with --port or --tubes")
-    if every is not None and not csv:
-        raise SeacError("--every goes with --csv FILE")
-    every = export.check_interval(1 if every is None else every)
+    if every is not None and not (csv or conditioning):
+        raise SeacError("--every goes with --csv FILE or --conditioning FILE")
+    if (engine == Engine.BOARD) != (port is not None):
+        raise SeacError("--engine board and --port DEVICE go together")
+    every = None if every is None else check_interval(every)
     if settings.human and sys.stdin.isatty() and "seed" not in game.given:
         seed = secrets.randbelow(_FRESH_SEEDS)  # or a person could learn its opening by heart
     engine = engine or (Engine.FAST if games not in (None, 1) and not tubes else Engine.RTL)
-    built = build_game(settings)
-    check_game_outputs(csv, plot, *built.assembly.files)
+    built = build_game(settings, model=model)
+    print_remarks(built.assembly)
+    if conditioning and not built.conditioning:
+        raise SeacError("--conditioning needs a learner with a table labelled conditioning")
+    check_output(conditioning, csv, plot, *built.assembly.files)
+    check_output(csv, plot, *built.assembly.files)
+    check_plot(plot, *built.assembly.files)
 
     if games is not None and not (port or tubes):
         many = built.play_many(games, seed, engine=engine, workers=workers, cluster=cluster)
         with closing(many):
             print_games(built, many, games, seed, json)
         return
-    with create_machine(None, engine, port=port, tubes=tube_model) as machine:
+    with create_machine(None, engine, port=port, tubes=tube_model, model=model) as machine:
         if games is not None:
             in_turn = (built.play(each, machine=machine) for each in game_seeds(seed, games))
             if crashes := print_games(built, in_turn, games, seed, json):
                 _report_crash(f"{crashes:,} of the games crashed")
             return
-        ready = time.perf_counter()
+        ready, compiled = time.perf_counter(), machine.compile_seconds
         try:
-            with waveform.hook(built.assembly, csv, plot, quiet=json) as run:
+            with waveform.hook(built.assembly, csv, conditioning, plot, quiet=json) as run:
                 result = play_at_terminal(
-                    built, seed, json=json, machine=machine, run=run, record=bool(csv or plot)
+                    built,
+                    seed,
+                    json=json,
+                    machine=machine,
+                    run=run,
+                    record=bool(csv or plot),
+                    conditioning_every=(every or _CONDITIONING_EVERY) if conditioning else None,
                 )
         except GameInterrupted as interrupted:
             result = interrupted.result
+        ready += machine.compile_seconds - compiled  # a long run compiles more as it goes
+        seconds = time.perf_counter() - ready
 
-    if json:
-        print_json(result.as_json())
-    else:
-        print_game(built, result, engine, ready - started, time.perf_counter() - ready)
-    if csv:
-        export.write_game_csv(result, csv, every)
-    if plot:
-        save_figure(export.plot_game(built, result), plot)
+    try:
+        if csv:
+            export.write_game_csv(result, csv, every or 1)
+        if conditioning:
+            export.write_conditioning_csv(built, result, conditioning)
+        if plot:
+            save_figure(export.plot_game(built, result), plot)
+    finally:
+        if json:
+            print_json(result.as_json())
+        else:
+            print_game(built, result, engine, ready - started, seconds)
     if result.stop == "crashed":
         _report_crash(f"the game crashed after {result.trials:,} trials")
     if result.stop == "interrupted":

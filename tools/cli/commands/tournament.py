@@ -1,33 +1,39 @@
 import os
-from collections.abc import Sequence
+import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Any
 
 import typer
 
 from seac.sim.engines import Engine
 from seac.sim.errors import SeacError
-from seac.tools.cli.common import EngineOption, JsonOption, print_json, print_table, progress_bar
+from seac.tools.cli.common import EngineOption, JsonOption, ModelOption, print_json, progress_bar
+from seac.tools.cli.exit_codes import EXIT_INTERRUPTED
 from seac.tools.cli.game_options import (
     LEARNER_NAMES,
     OPPONENT_NAMES,
     ClusterOption,
     GameOptions,
     WorkersOption,
-    check_game_outputs,
-    parse_fraction,
     with_game_options,
 )
+from seac.tools.common.figures import check_plot, save_figure
+from seac.tools.common.files import check_output
 
-if TYPE_CHECKING:
-    from seac.tools.game.standing import Estimate, Standing
-
-_SEVERAL = "or a .seac file. Repeat the option, or list several with commas."
+_SEVERAL = "or a file. Repeat the option, or list several with commas."
 
 
 @with_game_options
 def tournament(
     game: GameOptions,
+    entrants: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[ENTRANT]...",
+            help="Folders of entries, .seac or .py files, or built-in players. "
+            "A .py file is code, and runs with your rights: read it first.",
+        ),
+    ] = None,
     learner: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help=f"{LEARNER_NAMES} {_SEVERAL}")
     ] = None,
@@ -43,55 +49,125 @@ def tournament(
             "Repeat it for a grid.",
         ),
     ] = None,
-    games: Annotated[int, typer.Option(metavar="N", help="Games for each pairing.")] = 50,
-    csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the table.")] = None,
+    games: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="Games for each pairing (default: 5 with entrants, or 50)."),
+    ] = None,
+    time_limit: Annotated[
+        float | None,
+        typer.Option(metavar="SECONDS", help="For 1,000 moves of a .py entry (default: 5)."),
+    ] = None,
+    report: Annotated[
+        Path | None, typer.Option(metavar="FILE.html", help="Write a page for the entrants.")
+    ] = None,
+    csv: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Write every game of the entrants, or else the table."),
+    ] = None,
     plot: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Draw it: .png, .svg or .pdf.")
     ] = None,
     workers: WorkersOption = None,
     cluster: ClusterOption = None,
     engine: EngineOption = None,
+    model: ModelOption = None,
     json: JsonOption = False,
 ) -> None:
-    """Play learners against opponents, or sweep a setting.
+    """Rank entrants, play learners against opponents, or sweep a setting.
 
-    It gives win rates with intervals. Without --lead or --trials, a game ends at a lead of 250 or
-    after 100,000 trials.
+    seac tournament FOLDER plays each entry against each other one, in both seats, in games of 1,000
+    trials. An entry that goes wrong forfeits, and the rest go on.
+
+    With no entrants, it prints each learner's win rates against each opponent. Those games end at a
+    lead of 250 or after 100,000 trials, unless you give --lead or --trials.
     """
-    from seac.tools.common.figures import save_figure
-    from seac.tools.game.settings import is_routine
-    from seac.tools.game.tournament_export import plot_tournament, write_tournament_csv
-    from seac.tools.game.tournaments import tournament as play_tournament
+    if entrants and (learner or opponent or sweep or cluster):
+        raise SeacError("--learner, --opponent, --sweep and --cluster do not go with entrants")
+    if not entrants and (report or time_limit is not None):
+        raise SeacError("--report and --time-limit go with entrants: seac tournament FOLDER")
+    check_output(report, csv, plot)
+    check_output(csv, plot)
+    check_plot(plot)
+    chosen = {"games": games, "time_limit": time_limit, "workers": workers, "cluster": cluster}
+    options = {name: value for name, value in chosen.items() if value is not None}
+    options |= {"engine": engine or Engine.FAST, "model": model, **game.given}
+    if entrants:
+        _rank(entrants, options, report, csv, plot, json)
+    else:
+        options |= {"learners": _players(learner), "opponents": _players(opponent)}
+        _tabulate(options | {"sweep": _sweeps(sweep or [])}, csv, plot, json)
 
-    learners, opponents = _players(learner), _players(opponent)
-    check_game_outputs(csv, plot)
-    if csv and is_routine(str(csv)):  # a player, or a file that one includes
-        raise SeacError(f"{csv}: that is a name for source; end the table's in .csv")
-    standings = []
+
+def _rank(
+    entrants: list[str],
+    options: dict[str, Any],
+    report: Path | None,
+    csv: Path | None,
+    plot: Path | None,
+    json: bool,
+) -> None:
+    from seac.tools.cli.game_standings import print_ranking
+    from seac.tools.game import TournamentInterrupted, ranking_export, round_robin
+    from seac.tools.game.entrants import find_entrants
+    from seac.tools.game.settings import is_python_file
+
+    found, others = find_entrants(entrants)
+    for path in others:
+        print(f"{path}: not entered, since {_why_no_entry(path)}", file=sys.stderr)
+    if any(is_python_file(entrant.player) for entrant in found):
+        print("The .py entries are code, and run with your rights.", file=sys.stderr)
     try:
-        with progress_bar("Playing", 1) as update:
-            for standing in play_tournament(
-                learners,
-                opponents,
-                sweep=_sweeps(sweep or []),
-                games=games,
-                seed=game.seed,
-                engine=engine or Engine.FAST,
-                workers=workers,
-                cluster=cluster,
-                progress=lambda done, total: update(done / total, f"{done:,} of {total:,} games"),
-                **game.typed_settings,
-            ):
-                standings.append(standing)
-                if json:
-                    print_json(standing.as_json())
+        with progress_bar("Playing"):
+            ranking = round_robin(entrants, **options)
+    except TournamentInterrupted as interrupted:
+        ranking = interrupted.result
+    try:
+        if csv:
+            ranking_export.write_games_csv(ranking, csv)
+        if report:
+            ranking_export.write_ranking_report(ranking, report)
+        if plot:
+            save_figure(ranking_export.plot_ranking(ranking), plot)
+    finally:
+        if json:
+            for place in ranking.places:
+                print_json(place.as_json())
+        else:
+            print_ranking(ranking)
+    if not ranking.complete:
+        raise typer.Exit(EXIT_INTERRUPTED)
+
+
+def _why_no_entry(path: Path) -> str:
+    if path.name.startswith("."):
+        return "it is hidden"
+    return "it is a folder within a folder" if path.is_dir() else "it is not a .seac or .py file"
+
+
+def _tabulate(options: dict[str, Any], csv: Path | None, plot: Path | None, json: bool) -> None:
+    from seac.tools.cli.game_standings import print_standings
+    from seac.tools.game import tournament as play_tournament
+    from seac.tools.game.tournament_export import plot_tournament, write_tournament_csv
+
+    standings, interrupted = [], False
+    try:
+        try:
+            with progress_bar("Playing"):
+                for standing in play_tournament(**options):
+                    standings.append(standing)
+                    if json:
+                        print_json(standing.as_json())
+        except KeyboardInterrupt:
+            interrupted = True
+        if csv and standings:
+            write_tournament_csv(standings, csv)
+        if plot and standings:
+            save_figure(plot_tournament(standings), plot)
     finally:
         if standings and not json:
-            _print_standings(standings)
-    if csv:
-        write_tournament_csv(standings, csv)
-    if plot:
-        save_figure(plot_tournament(standings), plot)
+            print_standings(standings)
+    if interrupted:
+        raise KeyboardInterrupt
 
 
 def _players(options: list[str] | None) -> list[str]:
@@ -100,51 +176,15 @@ def _players(options: list[str] | None) -> list[str]:
     return [name.strip() for names in lists for name in names]
 
 
-def _sweeps(options: list[str]) -> dict[str, list[float | str]]:
-    sweeps: dict[str, list[float | str]] = {}
+def _sweeps(options: list[str]) -> dict[str, list[str]]:
+    sweeps: dict[str, list[str]] = {}
     for option in options:
         name, equals, listed = option.lower().partition("=")
-        name, texts = name.strip().replace("-", "_"), [text.strip() for text in listed.split(",")]
+        name = name.strip().replace("-", "_")
         if not equals or name in sweeps:
             raise SeacError(
                 f"--sweep {option}: name each setting once, with its values, as in "
                 "--sweep time-constant=2,4,8"
             )
-        sweeps[name] = list(texts if name == "stimulus" else map(_number, texts))
+        sweeps[name] = [text.strip() for text in listed.split(",")]
     return sweeps
-
-
-def _number(text: str) -> float:
-    number = parse_fraction(text)
-    return int(number) if number.is_integer() and abs(number) < 1e15 else number
-
-
-def _print_standings(standings: Sequence["Standing"]) -> None:
-    from seac.tools.game.tournaments import SWEPT_ARGUMENTS, format_value
-
-    swept = [name for name in standings[0].swept if name not in SWEPT_ARGUMENTS]
-    headings = ["learner", "opponent", *(name.replace("_", " ") for name in swept)]
-    rows = [
-        [
-            row.learner,
-            row.opponent,
-            *(format_value(row.swept[name]) for name in swept),
-            f"{row.games:,}",
-            _percentages(row.games_won, 0),
-            _percentages(row.trials_won, 1),
-            f"{row.length.value:,.0f}{'*' if row.cut_short else ' '}",
-        ]
-        for row in standings
-    ]
-    print_table(
-        [*headings, "games", "games won, %", "trials won, %", "median length"],
-        rows,
-        text_columns=(0, 1),
-    )
-    print("\nWins are the learner's, with 95% intervals in brackets.")
-    if any(row.cut_short for row in standings):
-        print("* Some games ran out of trials before the lead; each counts for the side ahead.")
-
-
-def _percentages(share: "Estimate", digits: int) -> str:
-    return "{} ({}–{})".format(*(f"{100 * each:.{digits}f}" for each in share))
