@@ -12,10 +12,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from seac.tools.formula.cubes import FREE, Flags, over_cubes
-from seac.tools.formula.history import PAST_MOVES, Bits, History, count, pack
+from seac.tools.formula.record import PAST_MOVES, Bits, GameRecord, count, pack
 
 _PROOF = 9.0  # beyond the cost of naming: noise passes for a pattern once in 8,000 games at most
-_BEAM = 6  # products that are extended by a further move
+_BEAM = (6, 40)  # the fewest and the most products that are extended by a further move
+_BEAM_TRIALS = 3_000_000  # between those, as many as make this many trials
 _LONGEST_PRODUCT = 8  # moves beyond those that it starts with
 _WINDOW = 18  # moves among which every exclusive or is tried
 _SAMPLE_WORDS = 128  # of 64 trials, on which exclusive ors of any three moves are tried
@@ -42,10 +43,13 @@ def surprise(trials: ArrayLike, misses: ArrayLike) -> NDArray[np.float64]:
 class Misses:
     """The trials at which a rule on the moves `names` was tried, and those that it missed."""
 
-    def __init__(self, history: History, names: Sequence[str], tried: Flags, missed: Flags) -> None:
-        self._history, self._names = history, names
+    def __init__(
+        self, record: GameRecord, names: Sequence[str], tried: Flags, missed: Flags
+    ) -> None:
+        self._record, self._names = record, names
         self._tried, self._missed = tried, missed
         self._tried_bits, self._missed_bits = pack(tried), pack(missed)
+        self._width = int(np.clip(_BEAM_TRIALS // (len(tried) + 1), *_BEAM))
         self._totals = int(tried.sum()), int(missed.sum())
 
     def follow_a_pattern(self) -> bool:
@@ -54,7 +58,7 @@ class Misses:
 
     def likeliest_cause(self) -> str:
         """The move outside the rule that tells most about the opponent's, given the forecast."""
-        played, bits = pack(self._history.played), self._history.bits
+        played, bits = pack(self._record.played), self._record.bits
         forecast = played ^ self._missed_bits
         nats = np.zeros(len(PAST_MOVES))
         for group in (
@@ -72,9 +76,11 @@ class Misses:
         return association(trials, misses, total, missed) * (misses > trials * (missed / total))
 
     def _products(self) -> Iterator[float]:
-        """A beam search, from the products of the rule's own moves that it misses most after."""
+        """A beam search, from the rule's own moves and their products that it misses most after."""
         beam = [(self._tried_bits, 0), *self._worst_cubes()]
-        bits, literals = self._history.bits, 2 * len(PAST_MOVES)
+        moves = [pack(self._record.move(name)) for name in self._names]
+        beam += [(self._tried_bits & each, 1) for move in moves for each in (move, ~move)]
+        bits, literals = self._record.bits, 2 * len(PAST_MOVES)
         for _ in range(_LONGEST_PRODUCT):
             found = {}
             for within, length in beam:
@@ -84,27 +90,27 @@ class Misses:
                     for each in (within, missed)
                 )
                 nats = self._excess(trials, misses) * (trials < count(within))
-                for index in np.argsort(-nats)[:_BEAM]:
+                for index in np.argsort(-nats)[: self._width]:
                     value, move = divmod(int(index), len(PAST_MOVES))
                     # The counts are the key, since one product is reached in many orders.
                     found[nats[index], trials[index]] = within, move, value, length + 1
             beam = []
-            for key in sorted(found, reverse=True)[:_BEAM]:
+            for key in sorted(found, reverse=True)[: self._width]:
                 within, move, value, length = found[key]
                 beam.append((within & (bits[move] if value else ~bits[move]), length))
                 yield key[0] - math.log(math.comb(literals, length))
 
     def _worst_cubes(self) -> Iterator[tuple[Bits, int]]:
-        cases, shape = self._history.cases(self._names), (2,) * len(self._names)
+        cases, shape = self._record.cases(self._names), (2,) * len(self._names)
         trials, misses = (
             over_cubes(np.bincount(cases[each], minlength=math.prod(shape)).reshape(shape), np.add)
             for each in (self._tried, self._missed)
         )
-        for index in np.argsort(-self._excess(trials, misses), axis=None)[:_BEAM]:
+        for index in np.argsort(-self._excess(trials, misses), axis=None)[: self._width]:
             within, length = self._tried_bits, 0
             for name, value in zip(self._names, np.unravel_index(index, trials.shape), strict=True):
                 if value != FREE:
-                    within, length = within & pack(self._history.move(name) == value), length + 1
+                    within, length = within & pack(self._record.move(name) == value), length + 1
             yield within, length
 
     def _near_parities(self) -> Iterator[float]:
@@ -113,7 +119,7 @@ class Misses:
         residue = self._missed - self._tried * (missed / total)
         for moves in (PAST_MOVES, PAST_MOVES[::2], PAST_MOVES[1::2]):
             names = moves[:_WINDOW]
-            spectrum = np.bincount(self._history.cases(names), residue, 1 << _WINDOW)
+            spectrum = np.bincount(self._record.cases(names), residue, 1 << _WINDOW)
             for _ in names:
                 even, odd = spectrum[::2], spectrum[1::2]
                 spectrum = np.concatenate([even + odd, even - odd])
@@ -124,7 +130,7 @@ class Misses:
     def _far_parities(self) -> Iterator[float]:
         """Every exclusive or of up to three moves, however far back, on a sample of the trials."""
         tried, missed = self._tried_bits[-_SAMPLE_WORDS:], self._missed_bits[-_SAMPLE_WORDS:]
-        bits = self._history.bits[:, -_SAMPLE_WORDS:]
+        bits = self._record.bits[:, -_SAMPLE_WORDS:]
         totals = int(count(tried)), int(count(missed))
         for first in range(len(bits)):
             # With the first move taken twice, these include the pairs and the single moves.
@@ -136,7 +142,7 @@ class Misses:
             yield self._parity(rows) - math.log(math.comb(len(bits), 3))
 
     def _parity(self, rows: list[int]) -> float:
-        odd = np.bitwise_xor.reduce(self._history.bits[rows])
+        odd = np.bitwise_xor.reduce(self._record.bits[rows])
         counts = count(odd & self._tried_bits), count(odd & self._missed_bits)
         return float(association(*counts, *self._totals))
 

@@ -7,6 +7,7 @@ how well the rule fits. Evidence is measured in nats: the natural logarithm of t
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 from itertools import combinations
 from typing import NamedTuple
 
@@ -14,8 +15,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from seac.tools.formula.cubes import FREE, Flags, anywhere_within, over_cubes
-from seac.tools.formula.history import History
 from seac.tools.formula.patterns import Misses, surprise
+from seac.tools.formula.record import GameRecord
 
 SEVERAL = 5  # Kirsch asks that each stimulus "will have occurred several times"
 
@@ -31,6 +32,18 @@ class Conditioning(NamedTuple):
     time_constant: float
 
 
+class Flaw(Enum):
+    OUTSIDE = auto()  # a move beyond the stimulus is needed
+    CHANCE = auto()  # the rule does no better than a coin
+    PARTIAL = auto()  # it does no better after some stimuli
+    PATTERN = auto()  # its misses can be foretold
+
+
+class Objection(NamedTuple):
+    flaw: Flaw
+    move: str = ""  # the one beyond the stimulus
+
+
 @dataclass(frozen=True)
 class Rule:
     """The best rule on the moves in the stimulus. Moves are listed latest first."""
@@ -41,7 +54,7 @@ class Rule:
     ones: Flags  # an axis for each of `variables`; a case in neither array is undecided
     zeros: Flags
     fit: float  # the share of the opponent's moves that it foretells, after frequent stimuli
-    objection: str  # why this is not the opponent's rule; empty if it is
+    objection: Objection | None  # why this is not the opponent's rule
 
 
 def read_rule(
@@ -55,8 +68,8 @@ def read_rule(
     Without `conditioning`, it reads the numbers of an animal whose memory never fades.
     """
     moves = tuple(reversed(names))
-    history = History(opponent_moves, animal_moves, first=max(int(name[1:]) for name in moves))
-    best = _Hypothesis(history, moves, conditioning)
+    record = GameRecord(opponent_moves, animal_moves, first=max(int(name[1:]) for name in moves))
+    best = _Hypothesis(record, moves, conditioning)
     return Rule(
         moves, ~best.known(), best.variables, best.ones, best.zeros, best.fit, _objection(best)
     )
@@ -66,13 +79,13 @@ class _Hypothesis:
     """The fewest of `moves` that account for the evidence, set against the record."""
 
     def __init__(
-        self, history: History, moves: tuple[str, ...], conditioning: Conditioning | None = None
+        self, record: GameRecord, moves: tuple[str, ...], conditioning: Conditioning | None = None
     ) -> None:
-        self.history, self.moves = history, moves
-        shape, stimuli = (2,) * len(moves), history.cases(moves)
+        self.record, self.moves = record, moves
+        shape, stimuli = (2,) * len(moves), record.cases(moves)
         visits, ones_played = (
             np.bincount(each, minlength=1 << len(moves)).reshape(shape).astype(float)
-            for each in (stimuli, stimuli[history.played])
+            for each in (stimuli, stimuli[record.played])
         )
         surplus = 2 * ones_played - visits
         if conditioning:
@@ -89,8 +102,8 @@ class _Hypothesis:
         self._missed = np.where(forecast, visits - ones_played, ones_played) * judged
         self.fit = float(1 - self._missed.sum() / self._tried.sum()) if self._tried.any() else 0.5
         tried = judged.ravel()[stimuli]
-        missed = tried & (forecast.ravel()[stimuli] != history.played)
-        self.misses = Misses(history, moves, tried, missed)
+        missed = tried & (forecast.ravel()[stimuli] != record.played)
+        self.misses = Misses(record, moves, tried, missed)
 
     def known(self) -> Flags:
         """The stimuli whose own record confirms the rule."""
@@ -119,19 +132,17 @@ class _Hypothesis:
         return self._missed * math.log(2 * lapse) + hits * math.log(2 - 2 * lapse)
 
 
-def _objection(rule: _Hypothesis) -> str:
+def _objection(rule: _Hypothesis) -> Objection | None:
     if rule.holds():
-        return ""
+        return None
     # A move may go with the opponent's without being a cause, so it must complete a rule.
     outside = rule.misses.likeliest_cause()
-    wider = _Hypothesis(rule.history, (*rule.moves, outside))
+    wider = _Hypothesis(rule.record, (*rule.moves, outside))
     if outside in wider.variables and not wider.undecided() and wider.holds():
-        return f"the opponent's moves go with {outside}, which is not part of the stimulus"
+        return Objection(Flaw.OUTSIDE, outside)
     if not rule.beats_chance():
-        return "no function of the stimulus foretells the opponent's moves better than chance"
-    if rule.fails_in_part():
-        return "some stimuli foretell the opponent's move and others do not"
-    return "the best formula's misses follow a pattern, so it is not the whole rule"
+        return Objection(Flaw.CHANCE)
+    return Objection(Flaw.PARTIAL if rule.fails_in_part() else Flaw.PATTERN)
 
 
 def _lapse_rate(visits: NDArray[np.float64], ones: NDArray[np.float64]) -> float:

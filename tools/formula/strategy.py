@@ -1,16 +1,17 @@
 """Playing a game in order to study the opponent, and saying what its strategy is."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from seac.hdl.isa import Model
 from seac.sim.engines import Engine
 from seac.sim.errors import SeacError
 from seac.tools.formula.expression import shortest, truth_table
 from seac.tools.formula.reader import Conditioning, Rule, read_rule
-from seac.tools.formula.sentence import describe
+from seac.tools.formula.sentence import OF_THE_OPPONENT, TO_THE_PLAYER
 from seac.tools.game import Game, Result, Settings, build_game
 from seac.tools.game.settings import HUMAN_STIMULUS, Player, player_name
 from seac.tools.game.stimulus import Stimulus
@@ -33,19 +34,25 @@ class Strategy:
     fit: float | None = None  # the share of the opponent's moves that it foretells
     unknown: str | None = None  # a formula for the stimuli after which the rule is not known
     unknown_stimuli: int = 0
+    sentence_for_player: str = ""  # the same, said to a person who was the opponent
 
 
 def find_formula(
-    opponent: Player, seed: int = 0, *, engine: Engine | str = Engine.FAST, **options: Any
+    opponent: Player,
+    seed: int = 0,
+    *,
+    engine: Engine | str = Engine.FAST,
+    model: Model | str | None = None,
+    **options: Any,
 ) -> Strategy:
     """Play the opponent and read off its strategy. `options` are further fields of `Settings`."""
-    game = study_game(Settings(opponent, **STUDY_DEFAULTS | options))
+    game = study_game(Settings(opponent, **STUDY_DEFAULTS | options), model)
     return read_strategy(game.settings, game.play(seed, engine=engine, record=True))
 
 
-def study_game(settings: Settings) -> Game:
+def study_game(settings: Settings, model: Model | str | None = None) -> Game:
     """`build_game`, refusing a game whose result could not be read."""
-    game = build_game(settings)
+    game = build_game(settings, model=model)
     if not game.by_stimulus:
         raise SeacError(
             f"the learner {player_name(settings.learner)} keeps no conditioning number for each "
@@ -73,15 +80,18 @@ def read_moves(opponent: ArrayLike, animal: ArrayLike, stimulus: str = HUMAN_STI
 
 
 def _strategy(rule: Rule, trials: int) -> Strategy:
-    nothing = Strategy(f"Found no rule: {rule.objection}.", trials, rule.unknown.size)
+    voices = OF_THE_OPPONENT, TO_THE_PLAYER
     if rule.objection:
-        return nothing
+        sentence, for_player = (voice.objection(rule.objection) for voice in voices)
+        return Strategy(sentence, trials, rule.unknown.size, sentence_for_player=for_player)
     formula = shortest(rule.variables, rule.ones, rule.zeros)
     unknown = shortest(rule.moves, rule.unknown, ~rule.unknown)
-    subject = "As far as this game shows, the opponent" if rule.unknown.any() else "The opponent"
-    return replace(
-        nothing,
-        sentence=f"{subject} {describe(formula)}",
+    sentence, for_player = (each.rule(formula, certain=not rule.unknown.any()) for each in voices)
+    return Strategy(
+        sentence,
+        trials,
+        rule.unknown.size,
+        sentence_for_player=for_player,
         formula=str(formula),
         variables=rule.variables,
         table=tuple(map(int, truth_table(formula, rule.variables).flat)),

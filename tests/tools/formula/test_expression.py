@@ -5,8 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from seac.tools.formula.cover import cheapest_cover
 from seac.tools.formula.expression import length, shortest, truth_table
-from seac.tools.formula.sentence import describe
+from seac.tools.formula.sentence import OF_THE_OPPONENT, TO_THE_PLAYER
 
 NAMES = ("a1", "o1", "a2", "o2", "a3", "o3", "a4", "o4")
 
@@ -81,4 +82,24 @@ def test_no_function_of_two_moves_names_either_twice():
     ],
 )
 def test_sentences(text, words):
-    assert words in describe(minimise(text))
+    assert words in OF_THE_OPPONENT.rule(minimise(text))
+
+
+def test_a_person_is_addressed():
+    assert TO_THE_PLAYER.rule(minimise("a1 & ~o1")) == (
+        "You play 1 when the animal's last move was 1 and your last move was 0; "
+        "otherwise you play 0."
+    )
+
+
+@given(st.data())
+def test_the_cover_is_the_cheapest(data):
+    columns = data.draw(st.integers(1, 7))
+    costs = data.draw(st.lists(st.integers(1, 5), min_size=columns, max_size=columns))
+    row = st.lists(st.booleans(), min_size=columns, max_size=columns).filter(any)
+    covers = np.array(data.draw(st.lists(row, min_size=1, max_size=9)))
+    subsets = (np.array(each) for each in product((False, True), repeat=columns))
+    least = min(each @ costs for each in subsets if covers[:, each].any(axis=1).all())
+    chosen = cheapest_cover(covers, costs)
+    assert covers[:, chosen].any(axis=1).all()
+    assert sum(costs[column] for column in chosen) == least

@@ -59,9 +59,9 @@ def test_a_rule_that_sticks_is_unknown_where_it_never_goes():
         ("echo:10", {"learner": "kirsch", "time_constant": 2}, "a10"),
         ("rule:a1&a5", {"noise": 20}, "not part of the stimulus"),
         ("rule:a1^(a5&a6)", {}, "some stimuli"),
-        ("rule:a1 ^ ((a5^a6) & (a7^a8))", {}, "follow a pattern"),
+        ("rule:a1 ^ ((a5^a6) & (a7^a8))", {}, "some stimuli"),
         ("rule:a1 ^ ((a15^a26^a33) & (a17^a28^a40))", {"noise": 20}, "follow a pattern"),
-        ("rule:~o4|o3|~a4|a9|o5", {"noise": 10, "trials": 500_000}, "follow a pattern"),
+        ("rule:~o4|o3|~a4|a9|o5", {"noise": 10}, "follow a pattern"),
         ("rule:a1&(a11^a17)", {"stimulus": "pairs:1"}, "some stimuli"),
         ("rule:a1", {"stimulus": "opponent:4"}, "a1"),
     ],
@@ -89,6 +89,7 @@ def test_the_command_gives_json_on_any_engine(seac):
 def test_the_command_reads_a_person(seac):
     printed = seac("formula", "--opponent", "human", stdin="0\n1\n" * 30).stdout
     assert "Formula: ~o1" in printed
+    assert "you play the opposite of your last move" in printed
     assert "unknown" in printed
 
 

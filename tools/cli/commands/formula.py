@@ -1,3 +1,4 @@
+from collections.abc import Iterator
 from dataclasses import asdict
 from textwrap import fill
 from typing import TYPE_CHECKING, Annotated
@@ -5,7 +6,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from seac.sim.engines import Engine, create_machine
-from seac.tools.cli.common import FastByDefaultOption, JsonOption, PortOption, print_json
+from seac.tools.cli.common import (
+    FastByDefaultOption,
+    JsonOption,
+    ModelOption,
+    PortOption,
+    print_json,
+)
 from seac.tools.cli.game_options import GameOptions, with_game_options
 
 if TYPE_CHECKING:
@@ -22,6 +29,7 @@ def formula(
     ] = None,
     engine: FastByDefaultOption = Engine.FAST,
     port: PortOption = None,
+    model: ModelOption = None,
     json: JsonOption = False,
 ) -> None:
     """Read the opponent's strategy off the conditioning numbers.
@@ -36,16 +44,20 @@ def formula(
     from seac.tools.game.game import game_seeds
 
     settings = game.settings(**STUDY_DEFAULTS)
-    study_game(settings)
+    study_game(settings, model)
 
     def show(result: Result) -> None:
         strategy = read_strategy(settings, result)
         if json:
             print_json(asdict(strategy))
         else:
-            print(_as_text(strategy), end="\n" if games is None else "\n\n", flush=True)
+            print(
+                _as_text(strategy, settings.human),
+                end="\n" if games is None else "\n\n",
+                flush=True,
+            )
 
-    with create_machine(None, engine, port=port) as machine:
+    with create_machine(None, engine, port=port, model=model) as machine:
         for seed in [game.seed] if games is None else game_seeds(game.seed, games):
             try:
                 show(play_at_terminal(settings, seed, json=json, machine=machine, record=True))
@@ -54,22 +66,31 @@ def formula(
                 raise
 
 
-def _as_text(strategy: "Strategy") -> str:
-    played = f"Trials played: {strategy.trials:,}."
-    if strategy.fit is None:
-        return f"{fill(strategy.sentence, 80)}\n{played}"
-    fit = f"Fit: {strategy.fit:.1%} of the opponent's moves"
-    if strategy.unknown is not None:
-        fit += " after the known stimuli"
-    if strategy.fit < 1:
-        fit += f", as if a coin made {2 * (1 - strategy.fit):.0%} of them"
-    paragraphs = [strategy.sentence, f"{fit}."]
-    if strategy.unknown is not None:
-        short = len(strategy.unknown) <= _LONGEST_UNKNOWN
-        paragraphs.append(
-            f"The rule is unknown for {strategy.unknown_stimuli} of the {strategy.stimuli} "
-            "stimuli, which occurred too seldom or never. There the formula is only a guess. "
-            + (f"They are: {strategy.unknown}" if short else "Add --json to see which they are.")
-        )
+def _as_text(strategy: "Strategy", to_player: bool) -> str:
+    paragraphs = [strategy.sentence_for_player if to_player else strategy.sentence]
+    if strategy.fit is not None:
+        whose = "your" if to_player else "the opponent's"
+        fit = f"Fit: {strategy.fit:.1%} of {whose} moves"
+        if strategy.unknown is not None:
+            fit += " after the commoner stimuli"
+        if (noise := round(200 * (1 - strategy.fit))) > 0:
+            fit += f", as if a coin made {noise}% of them"
+        paragraphs += [f"{fit}.", *_doubts(strategy)]
+    formula = [] if strategy.formula is None else [f"Formula: {strategy.formula}"]
     lines = (fill(text, 80) for text in paragraphs)
-    return "\n".join([f"Formula: {strategy.formula}", *lines, played])
+    return "\n".join([*formula, *lines, f"Trials played: {strategy.trials:,}."])
+
+
+def _doubts(strategy: "Strategy") -> Iterator[str]:
+    if strategy.unknown is None:
+        return
+    if strategy.unknown_stimuli == strategy.stimuli:
+        yield "No one stimulus occurred often enough to confirm the rule, so each is still unknown."
+        return
+    short = len(strategy.unknown) <= _LONGEST_UNKNOWN
+    yield (
+        f"The rule is unknown for {strategy.unknown_stimuli} of the {strategy.stimuli} "
+        "stimuli, which occurred too seldom or never. There the formula is only a guess. "
+        + (f"They are: {strategy.unknown}" if short else "Add --json to see which they are.")
+    )
+    yield "Moves before the stimulus may matter too, in ways that this game never reached."

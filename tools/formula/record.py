@@ -12,7 +12,7 @@ PAST_MOVES = tuple(f"{side}{back}" for back in range(1, LOOK_BACK + 1) for side 
 Bits = NDArray[np.uint64]  # a bit for each trial, along the last axis
 
 
-class History:
+class GameRecord:
     """The trials from `first` on. A move from before the game counts as 0."""
 
     def __init__(self, opponent: ArrayLike, animal: ArrayLike, first: int) -> None:
