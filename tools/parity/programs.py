@@ -4,12 +4,12 @@ from collections.abc import Callable, Generator, Mapping
 from functools import cache
 from typing import TypeVar
 
+from seac.hdl.isa import SEAC, Model
 from seac.sim.image import Image
 from seac.sim.machine import Machine, Stop
 from seac.sim.words import from_int
 from seac.tools.asm import Assembly, assemble, firmware_file
 from seac.tools.common.parallel import (
-    check_cancelled,
     check_seed,
     derive_seed,
     generator_seed,
@@ -22,7 +22,7 @@ Result = TypeVar("Result")
 
 
 @cache
-def search_program(net: Net, remember: bool = True) -> Assembly:
+def search_program(net: Net, remember: bool = True, model: Model = SEAC) -> Assembly:
     design = net.design
     parameters = {
         "hidden_units": design.hidden_units,
@@ -31,13 +31,13 @@ def search_program(net: Net, remember: bool = True) -> Assembly:
     }
     if not remember:
         parameters["remembered_states"] = 0
-    return assemble(firmware_file("parity.seac"), parameters=parameters)
+    return assemble(firmware_file("parity.seac"), parameters=parameters, model=model)
 
 
 @cache
-def contrast_program(learner: Contrast) -> Assembly:
+def contrast_program(learner: Contrast, model: Model = SEAC) -> Assembly:
     parameters = {"kirsch": int(learner is Contrast.KIRSCH)}
-    return assemble(firmware_file("parity_contrast.seac"), parameters=parameters)
+    return assemble(firmware_file("parity_contrast.seac"), parameters=parameters, model=model)
 
 
 def seeded_image(program: Assembly, task: Task, seed: int, settings: Mapping[str, int]) -> Image:
@@ -54,9 +54,9 @@ def seeded_image(program: Assembly, task: Task, seed: int, settings: Mapping[str
     return program.patched({name: from_int(value) for name, value in values.items()})
 
 
-def run_to_halt(machine: Machine, progress: Callable[[], None] = check_cancelled) -> list[int]:
+def run_to_halt(machine: Machine) -> list[int]:
     """The words that the program prints."""
-    stop = machine.run(progress=progress)
+    stop = machine.run()
     if stop != Stop.HALT:
         raise RuntimeError(f"the parity firmware stopped as {stop} at address {machine.next}")
     return [printed.word for printed in machine.take_output()]
@@ -66,6 +66,6 @@ def over_seeds(
     run: Callable[[int], Result], runs: int, seed: int, workers: int | None, cluster: str | None
 ) -> Generator[Result, None, None]:
     check_seed(seed)
-    count = check_whole("--runs", runs, 1, MAX_COUNT)
+    count = check_whole("the number of runs", runs, 1, MAX_COUNT)
     seeds = (derive_seed(seed, "run", index) for index in range(count))
     return run_jobs(run, seeds, workers=workers, cluster=cluster)

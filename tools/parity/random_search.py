@@ -1,14 +1,17 @@
-"""Schmidhuber's random search, run by firmware/parity.seac."""
+"""Schmidhuber's random search, run by firmware/parity/parity.seac."""
 
 from collections.abc import Callable, Generator
 from dataclasses import dataclass
 from functools import partial
 
+from seac.hdl.isa import Model
 from seac.sim.engines import Engine, create_machine
 from seac.sim.image import Image
+from seac.sim.progress import Progress, describing, listening
 from seac.sim.words import to_float, to_int
-from seac.tools.common.parallel import check_cancelled, check_seed
+from seac.tools.common.parallel import check_seed
 from seac.tools.common.ranges import check_whole
+from seac.tools.common.units import format_cycles
 from seac.tools.parity.programs import over_seeds, run_to_halt, search_program, seeded_image
 from seac.tools.parity.settings import MAX_TRIALS, PAPER_TASK, Net, Task, choose
 from seac.tools.parity.weights import Weights
@@ -37,12 +40,13 @@ def search_image(
     task: Task = PAPER_TASK,
     max_trials: int | None = None,
     remember: bool = True,
+    model: Model | str | None = None,
 ) -> Image:
     """The program that `search` runs."""
     most = check_whole(
         "max_trials", MAX_TRIALS if max_trials is None else max_trials, 1, MAX_TRIALS
     )
-    program = search_program(choose(Net, net), remember)
+    program = search_program(choose(Net, net), remember, Model.cast(model))
     return seeded_image(program, task, seed, {"most_trials": most})
 
 
@@ -53,6 +57,7 @@ def search(
     task: Task = PAPER_TASK,
     max_trials: int | None = None,
     remember: bool = True,
+    model: Model | str | None = None,
     engine: Engine | str = Engine.FAST,
     port: str | None = None,
     progress: Callable[[int, int], None] | None = None,
@@ -63,16 +68,21 @@ def search(
     `progress` is given the trials and the cycles so far.
     """
     net, seed = choose(Net, net), check_seed(seed)
-    image = search_image(net, seed, task=task, max_trials=max_trials, remember=remember)
-    counter = search_program(net, remember).address("trials")
-    with create_machine(image, engine, port=port) as machine:
+    image = search_image(
+        net, seed, task=task, max_trials=max_trials, remember=remember, model=model
+    )
+    counter = search_program(net, remember, Model.cast(model)).address("trials")
+    with create_machine(image, engine, port=port, model=model) as machine:
 
-        def report() -> None:
-            check_cancelled()
-            if progress is not None:
-                progress(to_int(machine.examine(counter)), machine.cycles)
+        def so_far() -> tuple[int, int]:
+            return to_int(machine.examine(counter)), machine.cycles
 
-        trials, bits, train_correct, test_correct, error, *weights = run_to_halt(machine, report)
+        def describe() -> Progress:
+            trials, cycles = so_far()
+            return Progress(f"trial {trials:,}, {format_cycles(cycles)} in 1954")
+
+        with describing(describe), listening(progress and (lambda: progress(*so_far()))):
+            trials, bits, train_correct, test_correct, error, *weights = run_to_halt(machine)
         return Run(
             net,
             seed,
@@ -95,12 +105,15 @@ def search_many(
     task: Task = PAPER_TASK,
     max_trials: int | None = None,
     remember: bool = True,
+    model: Model | str | None = None,
     engine: Engine | str = Engine.FAST,
     workers: int | None = None,
     cluster: str | None = None,
 ) -> Generator[Run, None, None]:
     """Searches in order, each with a seed of its own that `search` would repeat."""
     # This checks the settings, and assembles the program before several threads can each start to.
-    search_image(net, seed, task=task, max_trials=max_trials, remember=remember)
-    one = partial(search, net, task=task, max_trials=max_trials, remember=remember, engine=engine)
+    search_image(net, seed, task=task, max_trials=max_trials, remember=remember, model=model)
+    one = partial(
+        search, net, task=task, max_trials=max_trials, remember=remember, model=model, engine=engine
+    )
     return over_seeds(one, runs, seed, workers, cluster)

@@ -1,11 +1,12 @@
 """Running a net on chosen bits, which go in through the machine's input unit."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from seac.hdl.isa import SEAC, Model
 from seac.sim.engines import Engine, create_machine
 from seac.sim.image import Image
 from seac.sim.machine import Machine
+from seac.sim.progress import Progress, describing
 from seac.sim.words import from_float, to_float
 from seac.tools.parity.bits import parse_bits
 from seac.tools.parity.programs import run_to_halt, search_program
@@ -39,15 +40,16 @@ def classify(
     *,
     engine: Engine | str = Engine.FAST,
     port: str | None = None,
-    progress: Callable[[int], None] | None = None,
+    model: Model | str | None = None,
 ) -> Answer:
-    """Have the machine run the net over a string of 0s and 1s. `progress` gets the bits read."""
-    bits = parse_bits(string)
-    with create_machine(_reader_image(weights), engine, port=port) as machine:
+    """Have the machine run the net over a string of 0s and 1s."""
+    bits, model, start = parse_bits(string), Model.cast(model), 0
+    with (
+        create_machine(_reader_image(weights, model), engine, port=port, model=model) as machine,
+        describing(lambda: Progress(f"bit {start:,}", start, len(bits))),
+    ):
         for start in range(0, len(bits), _CHUNK_BITS):
             _read(machine, bits[start : start + _CHUNK_BITS])
-            if progress is not None:
-                progress(start)
         machine.feed([_END_OF_STRING])
         output, zeros = to_float(run_to_halt(machine)[0]), bits.count("0")
         return Answer(len(bits), zeros, output, is_right(output, zeros), machine.cycles)
@@ -67,7 +69,7 @@ class Stepper:
     """Has the machine work out single steps of a net, from any state."""
 
     def __init__(self, weights: Weights) -> None:
-        first = search_program(weights.net).address("net.output")
+        first = search_program(weights.net, True, SEAC).address("net.output")
         self._addresses = range(first, first + 1 + len(weights.hidden))
         self._machine = create_machine(_reader_image(weights), Engine.FAST)
         self._machine.run()  # as far as asking for the first bit
@@ -83,8 +85,8 @@ class Stepper:
         return tuple(map(self._machine.examine, self._addresses))
 
 
-def _reader_image(weights: Weights) -> Image:
-    program = search_program(weights.net)
+def _reader_image(weights: Weights, model: Model = SEAC) -> Image:
+    program = search_program(weights.net, True, model)
     image = program.patched({"net.weights": weights.words()})
     return replace(image, start=program.address("read"))
 

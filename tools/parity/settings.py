@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeVar
 
 from seac.sim.errors import SeacError
 from seac.tools.common.ranges import check_whole
+from seac.tools.common.units import format_count
 
 TOLERANCE = 0.1  # an output this near its target is right
 PAPER_TEST_ERROR = 0.001  # the paper's mean test errors were all below this
@@ -82,11 +83,9 @@ class Task:
 
     def __str__(self) -> str:
         least = f"{self.shortest:,} to " if self.shortest < self.longest else ""
-        return f"{count(self.strings, 'string')} of {least}{count(self.longest, 'bit')}"
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+        return (
+            f"{format_count(self.strings, 'string')} of {least}{format_count(self.longest, 'bit')}"
+        )
 
 
 def choose(kind: type[Choice], name: str) -> Choice:

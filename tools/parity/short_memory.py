@@ -1,9 +1,10 @@
-"""The two learners that are set against the search, run by firmware/parity_contrast.seac."""
+"""The two learners that are set against the search, run by parity_contrast.seac."""
 
 from collections.abc import Generator
 from dataclasses import dataclass
 from functools import partial
 
+from seac.hdl.isa import Model
 from seac.sim.engines import Engine, create_machine
 from seac.sim.words import to_int
 from seac.tools.common.parallel import check_seed
@@ -30,13 +31,14 @@ def contrast(
     task: Task = PAPER_TASK,
     passes: int = PASSES,
     engine: Engine | str = Engine.FAST,
+    model: Model | str | None = None,
     port: str | None = None,
 ) -> ContrastRun:
     """Train on the strings that a search with this seed gets, `passes` times over, and test."""
     learner, seed = choose(Contrast, learner), check_seed(seed)
     settings = {"passes": check_whole("passes", passes, 1, MAX_COUNT)}
-    image = seeded_image(contrast_program(learner), task, seed, settings)
-    with create_machine(image, engine, port=port) as machine:
+    image = seeded_image(contrast_program(learner, Model.cast(model)), task, seed, settings)
+    with create_machine(image, engine, port=port, model=model) as machine:
         bits, train_correct, test_correct = map(to_int, run_to_halt(machine))
         return ContrastRun(
             learner, seed, train_correct, test_correct, bits, machine.cycles, machine.orders
@@ -51,9 +53,11 @@ def contrast_many(
     task: Task = PAPER_TASK,
     passes: int = PASSES,
     engine: Engine | str = Engine.FAST,
+    model: Model | str | None = None,
     workers: int | None = None,
     cluster: str | None = None,
 ) -> Generator[ContrastRun, None, None]:
-    contrast_program(choose(Contrast, learner))  # once, before several threads can each start to
-    one = partial(contrast, learner, task=task, passes=passes, engine=engine)
+    # Assembled once, before several threads can each start to.
+    contrast_program(choose(Contrast, learner), Model.cast(model))
+    one = partial(contrast, learner, task=task, passes=passes, engine=engine, model=model)
     return over_seeds(one, runs, seed, workers, cluster)

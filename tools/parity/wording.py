@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from statistics import fmean, median, stdev
 
 from seac.hdl.isa import PULSES_PER_SECOND
-from seac.tools.common.units import format_cycles
+from seac.tools.common.units import format_count, format_cycles
 from seac.tools.parity.automata import MAX_STATES, Automaton
 from seac.tools.parity.bits import SAMPLE
 from seac.tools.parity.random_search import Run
 from seac.tools.parity.reader import Answer, activations
-from seac.tools.parity.settings import PAPER_TEST_ERROR, TOLERANCE, Net, Task, count
+from seac.tools.parity.settings import PAPER_TEST_ERROR, TOLERANCE, Net, Task
 from seac.tools.parity.short_memory import ContrastRun
 from seac.tools.parity.weights import Weights
 
@@ -107,7 +107,7 @@ def automaton_rows(automaton: Automaton) -> Rows:
 
 
 def automaton_verdict(automaton: Automaton) -> str:
-    states = count(automaton.net_states, "set") + " of activations"
+    states = format_count(automaton.net_states, "set") + " of activations"
     if automaton.exact:
         return (
             f"Strings can lead the net to {states}. All were visited, and each acts as one of "
@@ -141,7 +141,7 @@ def answer_sentence(answer: Answer) -> str:
         reading = "odd" if answer.output > 0.5 else "even"
     truth = "odd" if answer.zeros % 2 else "even"
     return (
-        f"Your string of {count(answer.bits, 'bit')} has an {truth} number "
+        f"Your string of {format_count(answer.bits, 'bit')} has an {truth} number "
         f"of zeros ({answer.zeros:,}). The net's output is {answer.output:.6f}, which means "
         f"{reading}: {'right' if answer.correct else 'wrong'}. "
         f"Reading it took {format_cycles(answer.cycles)} of 1954 time."

@@ -95,7 +95,7 @@ def test_ctrl_c_reports_the_runs_so_far(monkeypatch):
         yield search(net, seed, task=task, max_trials=1)
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("seac.tools.cli.parity_output.search_many", one_run_then_ctrl_c)
+    monkeypatch.setattr("seac.tools.parity.experiment.search_many", one_run_then_ctrl_c)
     done = CliRunner().invoke(build_app("parity"), ["parity", "--runs", "9", "--length", "5"])
     assert done.exit_code == 130
     assert "1 run from seed 0" in done.output
@@ -112,8 +112,7 @@ def test_the_reports_chapter():
         "parity-a1": 2906,
         "parity-a2": 2797,
         "parity-a2-no-self": 250,
-        "parity-q-learning": 50,
-        "parity-kirsch": 50,
     }
+    assert "The paper has no figure for such learners" in result.findings[-1].remark
     charts = [part.draw() for part in result.body if isinstance(part, Chart)]
     assert [len(figure.axes) for figure in charts] == [3, 2, 1]

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import islice
 from statistics import fmean
 
@@ -101,10 +102,25 @@ def test_the_table_of_states_changes_only_the_time(net):
     assert orders[2] < orders[0]
 
 
-@pytest.mark.parametrize(("net", "most"), [(Net.A1, 7), (Net.A2, 22), (Net.A2_NO_SELF, 7)])
-def test_orders_a_bit(net, most):
-    run = search(net, 0, max_trials=1000)
-    assert run.orders / run.bits < most
+@pytest.mark.parametrize(
+    ("net", "most"), [(Net.A1, 1500), (Net.A2, 10_000), (Net.A2_NO_SELF, 3000)]
+)
+def test_orders_a_trial(net, most):
+    runs = list(search_many(net, 4, max_trials=1000))
+    assert sum(run.orders for run in runs) / sum(run.trials for run in runs) < most
+
+
+@pytest.mark.parametrize("task", [Task(1, 3, 3), Task(2, 1, 1), Task(3, 1, 2), Task(6, 1, 4)])
+@pytest.mark.parametrize("net", Net)
+def test_no_draw_is_rejected_that_fits_a_small_training_set(net, task):
+    for seed in range(4):
+        assert search(net, seed, task=task).trials == model.search(net.design, seed, task)[0]
+
+
+def test_another_model_changes_only_the_time():
+    run, other = (search(task=SHORT, model=each) for each in (None, "multiplier-digits=4"))
+    assert replace(other, cycles=run.cycles) == run
+    assert other.cycles < 0.8 * run.cycles
 
 
 @pytest.mark.parametrize("net", Net)

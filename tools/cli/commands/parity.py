@@ -6,7 +6,7 @@ import typer
 
 from seac.sim.engines import Engine
 from seac.sim.errors import SeacError
-from seac.tools.cli.common import FastByDefaultOption, JsonOption, PortOption
+from seac.tools.cli.common import FastByDefaultOption, JsonOption, ModelOption, PortOption
 from seac.tools.cli.game_options import ClusterOption, SeedOption, WorkersOption
 
 
@@ -46,19 +46,21 @@ def parity(
         typer.Option(help="Keep a table of the net's states. It changes only the time taken."),
     ] = True,
     engine: FastByDefaultOption = Engine.FAST,
+    model: ModelOption = None,
     port: PortOption = None,
     workers: WorkersOption = None,
     cluster: ClusterOption = None,
     json: JsonOption = False,
 ) -> None:
     """Learn parity by drawing a recurrent net's weights at random."""
-    from seac.tools.cli.parity_output import Call, show_contrast, show_search
+    from seac.tools.cli.parity_output import show_contrasts, show_searches
     from seac.tools.common.figures import check_plot
     from seac.tools.parity.bits import parse_bits, read_bits
+    from seac.tools.parity.experiment import Experiment
     from seac.tools.parity.settings import Contrast, Net, Task, choose
 
     task = Task(set_size, *_lengths(length))
-    call = Call(task, seed, runs, engine, port, workers, cluster, json)
+    experiment = Experiment(task, seed, runs, engine, model, port, workers, cluster)
     if runs is None and cluster is not None:
         raise SeacError("--cluster shares out many runs: give --runs too")
     if runs is not None and (engine == Engine.BOARD or port is not None):
@@ -69,7 +71,7 @@ def parity(
                 "--net, --string, --string-file, --plot, --max-trials and --no-remember belong to "
                 "the search for a net, so they do not go with --learner"
             )
-        show_contrast(call, choose(Contrast, learner))
+        show_contrasts(experiment, experiment.contrasts(choose(Contrast, learner)), json)
         return
     if string is not None and string_file is not None:
         raise SeacError("give --string or --string-file, not both")
@@ -77,9 +79,9 @@ def parity(
     if string_file is not None:
         bits = read_bits(string_file)
     check_plot(plot, string_file)
-    show_search(
-        call, Net.A2_NO_SELF if net is None else choose(Net, net), max_trials, remember, bits, plot
-    )
+    chosen = Net.A2_NO_SELF if net is None else choose(Net, net)
+    searches = experiment.searches(chosen, bits, max_trials=max_trials, remember=remember)
+    show_searches(experiment, searches, bits, plot, json)
 
 
 def _lengths(text: str) -> tuple[int, int]:
