@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from statistics import median
 from typing import TYPE_CHECKING
 
+from seac.hdl.isa import SEAC, Model
 from seac.sim.engines import Engine
 from seac.sim.errors import SeacError
 from seac.tools.common.ranges import check_whole
@@ -13,6 +14,8 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 MAX_GAMES = 100_000
+
+KIRSCH = "Kirsch’s notes of 1954"
 
 _USUAL_PERCENTILES = (5, 95)
 
@@ -25,9 +28,13 @@ class Plan:
     seed: int = 0
     engine: Engine = Engine.FAST
     workers: int | None = None  # None: every core
+    model: Model | str | None = None  # which changes only the times
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "games", check_whole("--games", self.games, 1, MAX_GAMES))
+        games = check_whole("the number of games", self.games, 1, MAX_GAMES)
+        object.__setattr__(self, "games", games)
+        model = Model.cast(self.model)
+        object.__setattr__(self, "model", None if model == SEAC else model)
         if self.engine == Engine.BOARD:
             raise SeacError("a board plays one game at a time: choose fast, rtl or amaranth")
 
@@ -43,6 +50,13 @@ class Finding:
     fitted: str = ""  # the settings that the paper omits and that we chose to agree with it
     details: Mapping[str, object] = field(default_factory=dict)  # further keys for the JSON
     remark: str = ""  # a sentence to print below the table
+    title: str = ""  # `name` is for programs, and this for people
+    source: str = KIRSCH  # of the published figure
+    paper_words: str = ""  # where the source has a bound or a remark in place of a number
+
+    @property
+    def published(self) -> str:
+        return self.paper_words or figure_text(self.paper)
 
     @property
     def median(self) -> float:
@@ -69,7 +83,7 @@ class Finding:
     def as_json(self) -> dict[str, object]:
         keys = ("name", "paper", "median", "percentile", "measure", "usual_range", "typical")
         return {
-            **{key: getattr(self, key) for key in (*keys, "fitted", "remark")},
+            **{key: getattr(self, key) for key in (*keys, "fitted", "remark", "title", "source")},
             "runs": len(self.sample),
             **self.details,
         }

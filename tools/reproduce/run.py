@@ -1,13 +1,26 @@
 """Running the chapters in order."""
 
 from collections.abc import Collection, Iterator
+from contextlib import closing
 from importlib import import_module
 
 from seac.sim.errors import SeacError
+from seac.sim.progress import Progress, describing
+from seac.tools.common.parallel import run_jobs
 from seac.tools.reproduce.results import Chapter, Plan
 
-CHAPTERS = ("january", "inverse", "echo", "debruijn", "duel", "postscript", "parity", "throughput")
-_REPORT_ONLY = ("postscript", "throughput")  # these have no findings
+CHAPTERS = (
+    "january",
+    "inverse",
+    "echo",
+    "debruijn",
+    "duel",
+    "postscript",
+    "parity",
+    "throughput",
+    "models",
+)
+_REPORT_ONLY = ("postscript", "throughput", "models")  # these have no findings
 
 
 def chapter_names(only: Collection[str] = (), *, report: bool = True) -> list[str]:
@@ -24,6 +37,15 @@ def chapter_names(only: Collection[str] = (), *, report: bool = True) -> list[st
 
 
 def reproduce(plan: Plan | None = None, only: Collection[str] = ()) -> Iterator[Chapter]:
-    """Rerun the experiments, and yield each chapter as it is finished."""
-    for name in chapter_names(only):
-        yield import_module(f"{__package__}.chapters.{name}").chapter(plan or Plan())
+    """Rerun the experiments, and yield the chapters in order as they are finished."""
+    plan, names, done = plan or Plan(), chapter_names(only), 0
+    writers = [import_module(f"{__package__}.chapters.{name}").chapter for name in names]
+    # With two at a time, the cores have work while one assembles or waits for its last run.
+    chapters = run_jobs(lambda write: write(plan), writers, workers=1 if plan.workers else 2)
+    with (
+        closing(chapters),
+        describing(lambda: Progress(names[min(done, len(names) - 1)], done, len(names))),
+    ):
+        for chapter in chapters:
+            done += 1
+            yield chapter

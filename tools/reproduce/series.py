@@ -15,7 +15,7 @@ _SHOWN = 12
 
 @dataclass(frozen=True)
 class Series:
-    """The games that `seac play --games` gives for the same settings and seed."""
+    """The games that `seac play --games` plays for the same settings and seed."""
 
     settings: Settings
     games: Sequence[Result]  # scores only, so that thousands take little room
@@ -45,11 +45,11 @@ class Series:
         }
         return Finding(name, measure, paper, list(sample), details=details, **more)
 
-    def length(self, name: str, score: Score, fitted: str) -> Finding:
+    def length(self, name: str, title: str, score: Score, fitted: str) -> Finding:
         """The length of Kirsch's game among ours."""
         measure = f"trials to a lead of {self.settings.stopping_lead:,}"
         lengths = (game.trials for game in self.games)
-        return self.finding(name, measure, sum(score), lengths, fitted=fitted)
+        return self.finding(name, measure, sum(score), lengths, fitted=fitted, title=title)
 
     def running_time(self, paper_trials: int) -> str:
         return (
@@ -66,7 +66,13 @@ def play_series(
     games: list[Result] = []
     shown, studies = [], []
     for game in play_many(
-        settings, plan.games, plan.seed, engine=plan.engine, record=True, workers=plan.workers
+        settings,
+        plan.games,
+        plan.seed,
+        engine=plan.engine,
+        record=True,
+        workers=plan.workers,
+        model=plan.model,
     ):
         if len(games) < _SHOWN:
             shown.append(game)

@@ -1,6 +1,7 @@
 import json
 import math
 import re
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,7 +10,7 @@ from seac.tools.game import play, play_many
 from seac.tools.game.paper import DE_BRUIJN, ECHO
 from seac.tools.reproduce.chapters import echo, inverse, january
 from seac.tools.reproduce.report import write_report
-from seac.tools.reproduce.results import Chapter, Finding, Plan, Table
+from seac.tools.reproduce.results import Chapter, Finding, Plan, Table, figure_text
 from seac.tools.reproduce.run import CHAPTERS, reproduce
 from seac.tools.reproduce.series import verdict
 
@@ -73,13 +74,35 @@ def test_one_game_gives_every_figure_and_a_whole_report(seac, tmp_path):
     assert {name: records[name]["paper"] for name in papers} == papers
     assert all(0 <= each["percentile"] <= 100 and each["median"] >= 0 for each in records.values())
     page = (tmp_path / "r.html").read_text()
+    glance = re.sub("<[^>]*>", "", page[page.index("<table>") : page.index("</table>")])
+    assert re.search("Kirsch’s notes.*Echo.*Second-hand.*SEER.*Schmidhuber.*Parity", glance, re.S)
+    assert not any(name in glance for name in records)
     assert page.count("<section") == len(CHAPTERS)
     assert page.count("<img") >= 14
     assert set(re.findall(r'(?:src|href)="(#|[^":]*)', page)) == {"#", "data"}
 
 
 def test_the_table_marks_fitted_settings(seac):
-    assert "debruijn-5 *" in seac("reproduce", "--games", 3, "--only", "DeBruijn").stdout
+    assert "De Bruijn cycle *" in seac("reproduce", "--games", 3, "--only", "DeBruijn").stdout
+
+
+def test_another_model_changes_only_the_times():
+    seac, other = (
+        findings(Plan(3, model=model), ["debruijn"])["debruijn-5"]
+        for model in (None, "multiplier-digits=4")
+    )
+    assert other.sample == seac.sample
+    assert other.details["seconds_1954"] < 0.8 * seac.details["seconds_1954"]
+
+
+@pytest.mark.slow
+def test_the_manuals_results_are_those_of_the_defaults():
+    manual = (Path(__file__).parents[3] / "docs" / "experiments.md").read_text(encoding="utf-8")
+    rows = re.findall(r"^\| `([\w-]+)`.*\| ([\d,.]+) \| ([\d.]+) \|$", manual, re.M)
+    assert {name: (median, float(percentile)) for name, median, percentile in rows} == {
+        name: (figure_text(each.median), round(each.percentile, 1))
+        for name, each in findings(Plan(), [*KIRSCH, "duel"]).items()
+    }
 
 
 def test_text_in_a_report_stays_text(tmp_path):

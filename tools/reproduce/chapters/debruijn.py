@@ -13,7 +13,9 @@ _PERIOD = 32
 def chapter(plan: Plan) -> Chapter:
     settings, (score,) = DE_BRUIJN.settings, DE_BRUIJN.scores
     series = play_series(plan, settings)
-    finding = series.length("debruijn-5", score, "the time constant against de Bruijn")
+    finding = series.length(
+        "debruijn-5", "De Bruijn cycle", score, "the time constant against de Bruijn"
+    )
     sequence = "".join(map(str, series.shown[0].moves()[0][:_PERIOD]))
     step = 1 - math.exp(-1 / settings.time_constant)
     body = (

@@ -21,6 +21,8 @@ def chapter(plan: Plan) -> Chapter:
         (100 * game.animal / game.trials for game in series.games),
         remark=f"The figure and both machines come from second-hand accounts; {TRIALS:,} trials a "
         "game is our choice.",
+        title="Shannon against SEER",
+        source="Second-hand accounts of 1953",
     )
     body = (
         "Kirsch’s notes open with Shannon’s report, in October 1953, of two machines matching "

@@ -57,6 +57,7 @@ def chapter(plan: Plan) -> Chapter:
         "trials before the animal locks in",
         LOCK_IN,
         (game.last_lost for game in locked or series.games),
+        title="Echo, lock-in",
         details={"periods": periods},
         remark=f"Of {plan.games:,} games, {plan.games - len(locked):,} ended with no lock-in.",
     )
@@ -65,6 +66,7 @@ def chapter(plan: Plan) -> Chapter:
         "most that the animal trails by at a printout",
         DEFICIT,
         (course.deficit for course in courses),
+        title="Echo, deficit",
     )
     early_trials = sum(game.last_lost for game in series.games)
     early_wins = early_trials - sum(game.opponent for game in series.games)
@@ -132,6 +134,8 @@ def _keeping(plain: Series, plan: Plan) -> tuple[Finding, list[str | Table | Quo
         "adaptations lost in an echo game",
         0,
         losses[0],
+        title="Echo, relapses",
+        paper_words="none noticed",
         details={"games_with_a_loss": before, "games_with_a_loss_with_remedy": after},
         remark=f"Kirsch noticed none on June 3. Here {summary}",
     )

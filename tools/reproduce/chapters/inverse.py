@@ -26,16 +26,18 @@ def chapter(plan: Plan) -> Chapter:
     quick = play_series(plan, INVERSE_25.settings)
     slow = play_series(plan, INVERSE_10.settings, lambda game: max(map(abs, game.conditioning)))
     first, second = (
-        quick.length(f"inverse-25-{which}", score, _FITTED)
+        quick.length(f"inverse-25-{which}", f"25% inverse, {which} game", score, _FITTED)
         for which, score in zip(("first", "second"), INVERSE_25.scores, strict=True)
     )
-    long = slow.length("inverse-10", INVERSE_10.scores[0], _FITTED)
+    long = slow.length("inverse-10", "10% inverse", INVERSE_10.scores[0], _FITTED)
     all_small = share(largest < _POST_MORTEM for largest in slow.studies)
     post_mortem = slow.finding(
         "inverse-10-post-mortem",
         "largest conditioning number at the end",
         _POST_MORTEM,
         slow.studies,
+        title="10% inverse, post-mortem",
+        paper_words=f"under {_POST_MORTEM}",
         fitted=_FITTED,
         remark=f"The paper gives only a bound, which {all_small} of our games keep to.",
     )

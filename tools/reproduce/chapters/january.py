@@ -29,6 +29,7 @@ def chapter(plan: Plan) -> Chapter:
         f"difference in score after {TRIALS:,} trials",
         DIFFERENCE,
         differences,
+        title="January 18 match",
         details={"stand_in": "random", "p_value": by_chance, "significant": significant},
         remark=f"A fair coin stands in for Slutz's routine, which was never described. Fair "
         f"players differ by {DIFFERENCE} or more in {by_chance:.1%} of games, and by the paper's "

@@ -1,6 +1,7 @@
 """Parity by random search, and the two learners that cannot do it."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from statistics import fmean
 from typing import TYPE_CHECKING
@@ -36,9 +37,12 @@ def chapter(plan: Plan) -> Chapter:
         f"{mean:,.0f} for {net.design.title} (paper: {net.design.paper_trials:,})"
         for net, mean in means.items()
     )
-    scores = " and ".join(
-        f"{learner.description} got {fmean(run.test_correct for run in runs):.1f}%"
-        for learner, runs in contrasts.items()
+    rights = {each: fmean(run.test_correct for run in runs) for each, runs in contrasts.items()}
+    scores = " and ".join(f"{each.description} got {right:.1f}%" for each, right in rights.items())
+    contrasted = (
+        f"Two learners with short memories went through such a training set {PASSES} times, on "
+        f"the same machine. Of the test strings, {scores} right. A coin gets 50%. The paper has no "
+        "figure for such learners, only an argument that they must fail."
     )
     body: list[str | Chart | Table] = [
         "Has a long string of bits an odd number of zeros? No fixed window on the past, such as "
@@ -54,10 +58,13 @@ def chapter(plan: Plan) -> Chapter:
         _side_by_side(
             "The searches; ± is a standard error. In the paper every run got every test string "
             "right, with an error below 0.001.",
-            {net: wording.search_figures(runs, PAPER_TASK) for net, runs in searches.items()},
+            {
+                net.design.title: wording.search_figures(runs, PAPER_TASK)
+                for net, runs in searches.items()
+            },
         ),
         Table(
-            f"The net that the first {example.net} search found, at trial {example.trials:,}.",
+            f"The first net found for {example.net.design.title}, at trial {example.trials:,}.",
             wording.WEIGHT_HEADINGS,
             wording.weight_rows(example.weights),
         ),
@@ -68,12 +75,14 @@ def chapter(plan: Plan) -> Chapter:
             wording.automaton_rows(found),
         ),
         wording.automaton_verdict(found),
-        f"Two learners with short memories went through such a training set {PASSES} times, on "
-        f"the same machine. Of the test strings, {scores} right. A coin gets 50%.",
+        contrasted,
         _side_by_side(
             "The two learners. In training, Kirsch's memorises how the strings end, and Q-learning "
             "repeats the answer that last paid, though the classes alternate.",
-            {name: wording.contrast_figures(runs, PAPER_TASK) for name, runs in contrasts.items()},
+            {
+                each.description: wording.contrast_figures(runs, PAPER_TASK)
+                for each, runs in contrasts.items()
+            },
         ),
         Chart(
             f"The same two on short strings, {SHORT_STRINGS:,} to a set. Each can learn parity "
@@ -81,17 +90,10 @@ def chapter(plan: Plan) -> Chapter:
             partial(_plot_reach, plan),
         ),
     ]
-    findings = [_trials_finding(runs, plan.seed) for runs in searches.values()] + [
-        Finding(
-            f"parity-{learner}",
-            "test strings right of 100, beside chance",
-            50,
-            [run.test_correct for run in runs],
-            remark="The paper gives no figure, only an argument that such a learner must fail.",
-        )
-        for learner, runs in contrasts.items()
-    ]
-    return Chapter("Parity by random search", body, findings)
+    *others, last = (_trials_finding(runs, plan.seed) for runs in searches.values())
+    details = {**last.details, "short_memory_test_correct": rights}
+    last = replace(last, remark=f"{last.remark} {contrasted}", details=details)
+    return Chapter("Parity by random search", body, [*others, last])
 
 
 def _search(plan: Plan, net: Net) -> list[Run]:
@@ -99,12 +101,18 @@ def _search(plan: Plan, net: Net) -> list[Run]:
         max(2, plan.games // GAMES_TO_A_RUN[net]),
         derive_seed(plan.seed, "parity", net.value),
     )
-    return list(search_many(net, runs, seed, engine=plan.engine, workers=plan.workers))
+    return list(
+        search_many(net, runs, seed, engine=plan.engine, model=plan.model, workers=plan.workers)
+    )
 
 
 def _contrast(plan: Plan, learner: Contrast) -> list[ContrastRun]:
     runs, seed = max(5, plan.games // GAMES_TO_A_CONTRAST_RUN), derive_seed(plan.seed, "parity")
-    return list(contrast_many(learner, runs, seed, engine=plan.engine, workers=plan.workers))
+    return list(
+        contrast_many(
+            learner, runs, seed, engine=plan.engine, model=plan.model, workers=plan.workers
+        )
+    )
 
 
 def _trials_finding(runs: Sequence[Run], seed: int) -> Finding:
@@ -122,6 +130,8 @@ def _trials_finding(runs: Sequence[Run], seed: int) -> Finding:
         net.design.paper_trials,
         (mean * ratios).tolist(),
         details={"runs": len(runs), "mean": mean},
+        title=f"Parity, {net.design.title}",
+        source="Schmidhuber, decades later",
         remark=f"Ours took {mean:,.0f} on average.{caveat}",
     )
 

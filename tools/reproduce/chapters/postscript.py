@@ -20,7 +20,12 @@ def chapter(plan: Plan) -> Chapter:
     readings = []
     for rule in _RULES:
         strategy = find_formula(
-            f"rule:{rule}", plan.seed, engine=plan.engine, noise=_NOISE, trials=_STUDY_TRIALS
+            f"rule:{rule}",
+            plan.seed,
+            engine=plan.engine,
+            model=plan.model,
+            noise=_NOISE,
+            trials=_STUDY_TRIALS,
         )
         fit = "" if strategy.fit is None else f"{strategy.fit:.0%}"
         readings.append((rule, strategy.formula or "no rule found", fit))
