@@ -38,7 +38,8 @@ ProgramArgument = Annotated[
     Path, typer.Argument(metavar="PROGRAM", help="Source (.seac), an image (.img) or a .snapshot.")
 ]
 TapeOption = Annotated[
-    Path | None, typer.Option("--input", metavar="TAPE", help="Words for the input units.")
+    Path | None,
+    typer.Option("--input", metavar="TAPE", help="Words for the input units; - is standard input."),
 ]
 MaxOrdersOption = Annotated[
     int | None, typer.Option(min=0, metavar="N", help="Stop when this many orders are done.")

@@ -13,7 +13,13 @@ from seac.sim.errors import SeacError
 MAX_FILE_CHARACTERS = 32 << 20
 
 # What a command may replace only with another file of the same kind.
-_INPUT_KINDS = {".seac": "source", ".py": "Python source", ".tape": "a tape"}
+_INPUT_KINDS = {
+    ".seac": "source",
+    ".py": "Python source",
+    ".tape": "a tape",
+    ".img": "an image",
+    ".snapshot": "a snapshot",
+}
 
 _promised: set[Path] = set()
 

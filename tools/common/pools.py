@@ -81,18 +81,19 @@ class ClusterPool:
         return self._client.submit(function, *arguments, pure=False)
 
     def wait(self, future: Any) -> bool:
-        from distributed import KilledWorker
+        from concurrent.futures import CancelledError
+
+        import distributed
 
         try:
-            future.result(_CLUSTER_POLL)
+            distributed.wait(future, _CLUSTER_POLL)
         except TimeoutError:
             self._check_workers()
             return False
-        except KilledWorker:
-            raise SeacError(f"the workers of the Dask cluster at {self._address} died") from None
-        except Exception:
-            if future.status != "error":  # so not the job's own fault
-                raise self._gone() from None
+        except (CancelledError, OSError, RuntimeError):
+            raise self._gone() from None
+        if future.status == "error" and isinstance(future.exception(), distributed.KilledWorker):
+            raise SeacError(f"a job killed the workers of the Dask cluster at {self._address}")
         return True
 
     def close(self) -> None:

@@ -23,6 +23,6 @@ def describe_stop(machine: Machine, stop: str) -> str:
 
 def describe_unread_tape(machine: Machine, stop: str) -> str | None:
     """A remark for a program that halted before the end of its tape."""
-    if stop == Stop.HALT and (unread := len(machine.snapshot().tape)):
+    if stop == Stop.HALT and (unread := machine.words_unread):
         return f"The program halted with {format_count(unread, 'word')} of its tape unread."
     return None

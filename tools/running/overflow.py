@@ -24,7 +24,7 @@ class Overflow(NamedTuple):
 
     def describe(self, assembly: "Assembly | None" = None) -> str:
         line = assembly.lines.get(self.address) if assembly else None
-        source = f" ({line.where.outermost.brief})" if line else ""
+        source = f" ({assembly.brief(line.where.outermost)})" if assembly and line else ""
         return f"Order {self.number:,} overflowed first, at address {self.address}{source}."
 
 

@@ -30,7 +30,7 @@ def test_an_included_file_is_not_written_over(tmp_path, monkeypatch, call):
     (tmp_path / "part.seac").write_text(PART)
     error = CliRunner().invoke(build_app(), [*call.split(), "part.seac"]).exception
     assert isinstance(error, SeacError)
-    assert re.match("part.seac: (this command uses|that is a name for source)", str(error))
+    assert re.match("part.seac: (this command uses|that is source)", str(error))
     assert (tmp_path / "part.seac").read_text() == PART
 
 

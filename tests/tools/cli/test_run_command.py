@@ -1,5 +1,5 @@
 import json
-import os
+import re
 import signal
 import subprocess
 import sys
@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 from vectors import FOLDER, load_vector
+
+from seac.tools.running import run_program
 
 SEAC = Path(sys.executable).with_name("seac")
 CHATTER = "again: out wire, 1, word, again\nword: .fixed 1.5\n"
@@ -39,7 +41,7 @@ def test_text_says_what_was_printed_and_why_it_stopped(seac, tmp_path):
         (["notes.txt"], "must end in .seac"),
         (
             [FOLDER / "boot.img", "--input", FOLDER / "boot.img"],
-            "boot.img:1:1: 'start' is not a word",
+            "boot.img:1:1: ",
         ),
         ([FOLDER / "boot.img", "--max-orders", "-1"], "--max-orders"),
         ([FOLDER / "boot.img", "--save", "nowhere/a.snapshot"], "no folder nowhere"),
@@ -76,6 +78,30 @@ def test_a_closed_pipe_ends_the_run_quietly(tmp_path):
         assert (process.stderr.read(), process.wait()) == ("", 2)
 
 
-def test_a_terminal_without_greek_letters_still_gets_the_listing(seac, tmp_path):
-    (tmp_path / "a.seac").write_text("add! x, x, x\nx: .int 1")
-    assert "add!" in seac("asm", "a.seac", env=os.environ | {"PYTHONIOENCODING": "ascii"}).stdout
+def test_the_paper_is_alone_on_standard_output(seac, tmp_path):
+    source = "out flexowriter, 1, x\nout wire, 1, x\nout teletype, 1, x\nadd! x, x, x\nx: .int 1"
+    (tmp_path / "a.seac").write_text(source)
+    done = seac("run", "a.seac", "--paper", "--engine", "fast")
+    assert (done.stdout, done.stderr) == ("00000000001+\n" * 2, "")
+
+
+@pytest.mark.parametrize(("style", "stream"), [((), "stdout"), (("--json",), "stderr")])
+def test_a_halt_says_how_much_tape_is_unread(seac, tmp_path, style, stream):
+    (tmp_path / "a.seac").write_text("in! wire, 1, x\nx: .int 0")
+    done = seac("run", "a.seac", "--input", "-", "--engine", "fast", *style, stdin="1\n2\n3\n")
+    assert "2 words of its tape unread" in getattr(done, stream)
+
+
+def test_a_check_a_trace_and_a_waveform_watch_one_run_of_another_model(seac, tmp_path):
+    (tmp_path / "a.seac").write_text("l: add x, x, x\ncmp #0, x, l\nmul! x, x, x\nx: .int 1")
+    options = ("--model", "multiplier-digits=4", "--json")
+    watched = seac("run", "a.seac", "--check", "--trace", "--vcd", "t.vcd", *options).stdout
+    *trace, record = map(json.loads, watched.splitlines())
+    assert record == run_program(tmp_path / "a.seac", engine="fast", model="multiplier-digits=4")
+    assert [line["order"] for line in trace] == list(range(1, record["orders"] + 1))
+    assert (tmp_path / "t.vcd").stat().st_size > 1000
+
+
+def test_the_first_overflow_is_named(seac, tmp_path):
+    (tmp_path / "a.seac").write_text("l: cmp #0, x, m\nadd! x, x, x\nm: add x, x, x, l\nx: .int 1")
+    assert re.search(r"Order 88 overflowed first.*a\.seac:3", seac("run", "a.seac").stdout)

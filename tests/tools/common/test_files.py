@@ -42,3 +42,14 @@ def test_a_file_past_the_limit_is_refused(tmp_path):
     (tmp_path / "long").write_text("x" * 11)
     with pytest.raises(SeacError, match="limit of 10 characters"):
         read_text(tmp_path / "long", 10)
+
+
+@pytest.mark.parametrize("ending", [".seac", ".SEAC", ".py", ".tape", ".img", ".snapshot"])
+def test_an_input_is_replaced_only_by_another_of_its_kind(tmp_path, ending):
+    path, link = tmp_path / f"a{ending}", tmp_path / "link.csv"
+    path.touch()
+    link.symlink_to(path)
+    for output in (path, link):
+        with pytest.raises(SeacError, match="would be lost"):
+            check_output(output)
+    check_output(path, kind=ending.lower())

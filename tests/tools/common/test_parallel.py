@@ -5,7 +5,7 @@ import time
 import pytest
 
 from seac.sim.errors import SeacError
-from seac.sim.progress import tick
+from seac.sim.progress import listening, tick
 from seac.tools.common.parallel import derive_seed, generator_seed, run_jobs
 from seac.tools.game import tournament
 
@@ -73,6 +73,18 @@ def test_closing_the_results_ends_the_jobs_that_still_run():
     assert ended.wait(10)
 
 
+def test_a_listener_can_cancel_while_no_job_has_ended():
+    started, released = threading.Event(), threading.Event()
+
+    def cancel():
+        if started.is_set():
+            raise KeyboardInterrupt
+
+    with listening(cancel), pytest.raises(KeyboardInterrupt):
+        next(run_jobs(lambda _: started.set() or released.wait(60), [0], workers=2))
+    released.set()
+
+
 @pytest.mark.parametrize("options", [{"workers": 0}, {"workers": 2, "cluster": "unused"}])
 def test_bad_calls_are_refused_at_once(options):
     with pytest.raises(SeacError, match="workers"):
@@ -87,3 +99,17 @@ def test_a_dask_cluster_gives_the_same_standings():
     ) as cluster:
         remote = list(tournament(cluster=cluster.scheduler_address, **options))
     assert remote == list(tournament(workers=1, **options))
+
+
+@pytest.mark.parametrize("leaving", ["workers", "scheduler"])
+def test_the_wait_ends_when_the_cluster_has_gone(monkeypatch, leaving):
+    distributed = pytest.importorskip("distributed")
+    with distributed.LocalCluster(
+        n_workers=1, processes=False, protocol="tcp://", host="127.0.0.1", dashboard_address=None
+    ) as cluster:
+        results = run_jobs(time.sleep, itertools.repeat(0.01), cluster=cluster.scheduler_address)
+        next(results)
+        monkeypatch.setattr("seac.tools.common.pools.CLUSTER_TIMEOUT", 0.5)
+        cluster.scale(0) if leaving == "workers" else cluster.close()
+        with pytest.raises(SeacError, match=r"has no workers|has gone"):
+            list(results)

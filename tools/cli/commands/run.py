@@ -1,7 +1,6 @@
 import sys
 import time
 from contextlib import ExitStack
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -22,7 +21,7 @@ from seac.tools.cli.common import (
     progress_bar,
 )
 from seac.tools.cli.exit_codes import EXIT_INTERRUPTED, EXIT_MACHINE_STUCK
-from seac.tools.cli.source_options import OptimizeOption, SetOption, parameters_from
+from seac.tools.cli.source_options import OptimizeOption, SetOption, parameters_from, print_remarks
 from seac.tools.cli.streams import output_fault
 from seac.tools.cli.tube_options import TubesOption, tubes_from
 from seac.tools.cli.waveform_options import WaveformOptions, with_waveform_options
@@ -78,19 +77,19 @@ def run(
     """
     from tempfile import TemporaryFile
 
-    from seac.sim.lockstep import Divergence, run_checked
+    from seac.sim.lockstep import Divergence, Lockstep
     from seac.tools.cli.run_report import Ending, JsonReport, PaperReport, Report, TextReport
     from seac.tools.running import FirstOverflow, describing_run
     from seac.tools.snapshot_file import check_snapshot_name, write_snapshot
 
     if save:
         check_snapshot_name(save)
+    if (engine == Engine.BOARD) != (port is not None):
+        raise SeacError("--engine board and --port DEVICE go together")
     if paper and (as_json or trace or dump):
         raise SeacError("--paper prints the paper alone, so leave out --json, --trace and --dump")
     if check and engine == Engine.FAST:
         raise SeacError("--check compares the HDL with the fast engine, so choose another --engine")
-    if check and trace:
-        raise SeacError("--check and --trace cannot go together: run them one after the other")
     if not trace and (from_order, to_order) != (None, None):
         raise SeacError("--from-order and --to-order go with --trace")
     if not (trace or waveform.path) and (from_cycle, to_cycle) != (None, None):
@@ -100,6 +99,7 @@ def run(
         program, parameters=parameters_from(settings), optimize=optimize, model=model
     )
     check_output(save, tape, *loaded.includes, kind=".snapshot")
+    print_remarks(loaded.assembly)
     words = read_tape(tape) if tape else []
     with ExitStack() as stack:
         machine = stack.enter_context(
@@ -112,10 +112,17 @@ def run(
         if as_json:
             report = JsonReport(machine, dump, stack.enter_context(TemporaryFile("w+")))
         first_overflow = FirstOverflow(engine or Engine.RTL)
-        stack.enter_context(machine.observed_by(first_overflow))
-        runner = run_checked if check else None
+        stack.enter_context(machine.observed_by(first_overflow, *([Lockstep()] if check else [])))
+        if trace:
+            from seac.tools.profiling import OrderTrace
+
+            log = OrderTrace(
+                machine, sys.stdout, loaded.assembly,
+                orders=(from_order, to_order), cycles=(from_cycle, to_cycle), as_json=as_json,
+            )  # fmt: skip
+            stack.enter_context(machine.observed_by(log))
         hook = stack.enter_context(
-            waveform.hook(loaded.assembly, program, tape, save, quiet=as_json, runner=runner)
+            waveform.hook(loaded.assembly, program, tape, save, quiet=as_json)
         )
         started = time.perf_counter()
         try:
@@ -123,22 +130,9 @@ def run(
                 progress_bar("Running"),
                 describing_run(machine, max_orders, max_cycles),
                 listening(_stop_if_unread if max_orders is max_cycles is None else None),
+                listening(report.drain),
             ):
-                if trace:
-                    from seac.tools.profiling import OrderTrace
-
-                    log = OrderTrace(
-                        machine,
-                        sys.stdout,
-                        loaded.assembly,
-                        orders=(from_order, to_order),
-                        cycles=(from_cycle, to_cycle),
-                        as_json=as_json,
-                    )
-                    hook = partial(hook, log=log)
-                stop: str = hook(
-                    machine, max_orders=max_orders, max_cycles=max_cycles, progress=report.drain
-                )
+                stop: str = hook(machine, max_orders=max_orders, max_cycles=max_cycles)
         except KeyboardInterrupt:
             stop = "interrupted"
         except Divergence as divergence:
@@ -155,4 +149,5 @@ def run(
 def _stop_if_unread() -> None:
     """Without a limit the run may never end, so it is saved where it stands."""
     if output_fault():
+        print("Nothing takes the output any more, so the run stops here.", file=sys.stderr)
         raise KeyboardInterrupt
