@@ -2,16 +2,24 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+import threading
+import time
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from datetime import timedelta
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from seac.sim.engines import Engine
 from seac.sim.progress import Progress, current_progress, listening
 
+if TYPE_CHECKING:
+    from rich.live import Live
+    from rich.table import Table
+
+_BAR_DELAY = 0.25  # seconds; a command that is quicker need not even load the bar
 _GAP = 3  # spaces between columns, where there is room
 
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, one object a line.")]
@@ -83,29 +91,58 @@ def print_table(
 
 
 @contextmanager
-def progress_bar(title: str, total: float | None = None) -> Iterator[Callable[[float, str], None]]:
-    """Yield `update(done, note)`, which draws on standard error, and only on a terminal."""
+def progress_bar(title: str) -> Iterator[None]:
+    """Show the work's progress on standard error, if that is a terminal and there is a wait."""
     if not sys.stderr.isatty():
-        yield lambda _done, _note: None
+        yield
         return
-    from rich.console import Console
-    from rich.progress import BarColumn, TextColumn, TimeElapsedColumn
-    from rich.progress import Progress as Bar
+    bar = _ProgressBar(title)
+    timer = threading.Timer(_BAR_DELAY, bar.start)
+    timer.start()
+    try:
+        with listening(bar.update):
+            yield
+    finally:
+        timer.cancel()
+        timer.join()
+        bar.stop()
 
-    with Bar(
-        TextColumn("{task.description}", markup=False),
-        BarColumn(bar_width=20),
-        TextColumn("{task.fields[note]}", markup=False),
-        TimeElapsedColumn(),
-        console=Console(stderr=True),
-        transient=True,
-        redirect_stdout=sys.stdout.isatty(),
-    ) as bar:
-        task = bar.add_task(title, total=total, note="")
 
-        def draw() -> None:
-            if (now := current_progress()) != Progress():
-                bar.update(task, completed=now.done, total=now.total, note=now.note)
+class _ProgressBar:
+    def __init__(self, title: str) -> None:
+        self._title = title
+        self._started = time.monotonic()
+        self._progress = Progress()
+        self._live: Live | None = None
 
-        with listening(draw):
-            yield lambda done, note: bar.update(task, completed=done, note=note)
+    def update(self) -> None:
+        self._progress = current_progress()
+
+    def start(self) -> None:
+        from rich.console import Console
+        from rich.live import Live
+
+        self._live = Live(
+            console=Console(stderr=True),
+            get_renderable=self._draw,
+            refresh_per_second=10,
+            transient=True,
+            redirect_stdout=sys.stdout.isatty(),
+        )
+        self._live.start(refresh=True)
+
+    def stop(self) -> None:
+        if self._live:
+            self._live.stop()
+
+    def _draw(self) -> "Table":
+        from rich.progress_bar import ProgressBar
+        from rich.table import Table
+        from rich.text import Text
+
+        note, done, total = self._progress
+        waited = timedelta(seconds=int(time.monotonic() - self._started))
+        row = Table.grid(padding=(0, 1))
+        texts = (Text(text, no_wrap=True) for text in (note, str(waited)))
+        row.add_row(Text(self._title), ProgressBar(total, done, width=20), *texts)
+        return row

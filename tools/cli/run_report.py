@@ -18,6 +18,8 @@ from seac.tools.running import FirstOverflow, describe_stop, describe_unread_tap
 if TYPE_CHECKING:
     from seac.tools.asm import Assembly
 
+_LONGEST_HELD = 4096  # characters
+
 
 @dataclass(frozen=True)
 class Ending:
@@ -65,6 +67,7 @@ class PaperReport(Report):
     """The paper alone. Anything else that must be said goes to standard error."""
 
     _in_mid_line = False
+    _held = ""  # the start of a line, which a progress bar would write over
 
     def drain(self) -> None:
         self._type(typed(self._machine.take_output(), self._machine.text_units))
@@ -82,8 +85,13 @@ class PaperReport(Report):
 
     def _type(self, text: str) -> None:
         if text:
-            print(text, end="", flush=True)
             self._in_mid_line = not text.endswith("\n")
+            text = self._held + text
+            end = text.rfind("\n") + 1
+            if not sys.stdout.isatty() or len(text) - end > _LONGEST_HELD:
+                end = len(text)
+            print(text[:end], end="", flush=True)
+            self._held = text[end:]
 
     def _end_line(self) -> None:
         self._type("\n" if self._in_mid_line else "")

@@ -40,10 +40,6 @@ def check_seed(seed: int) -> int:
     return check_whole("the seed", seed, 0, MAX_SEED)
 
 
-def check_cancelled() -> None:
-    """Going: `Machine.run` ticks."""
-
-
 def run_jobs(
     function: Callable[[Job], Result],
     jobs: Iterable[Job],

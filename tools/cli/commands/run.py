@@ -1,6 +1,6 @@
 import sys
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -80,9 +80,10 @@ def run(
     from seac.sim.lockstep import Divergence, Lockstep
     from seac.tools.cli.run_report import Ending, JsonReport, PaperReport, Report, TextReport
     from seac.tools.running import FirstOverflow, describing_run
-    from seac.tools.snapshot_file import check_snapshot_name, write_snapshot
 
     if save:
+        from seac.tools.snapshot_file import check_snapshot_name, write_snapshot
+
         check_snapshot_name(save)
     if (engine == Engine.BOARD) != (port is not None):
         raise SeacError("--engine board and --port DEVICE go together")
@@ -127,7 +128,7 @@ def run(
         started = time.perf_counter()
         try:
             with (
-                progress_bar("Running"),
+                nullcontext() if trace and sys.stdout.isatty() else progress_bar("Running"),
                 describing_run(machine, max_orders, max_cycles),
                 listening(_stop_if_unread if max_orders is max_cycles is None else None),
                 listening(report.drain),
