@@ -1,25 +1,30 @@
 """Times every command and its Python call, start-up included, on a job and on one ten times as big.
 
+A command that release 0.1.0 had is timed there too, in turns.
+
 Usage: python tests/benchmarks/commands.py [NAME ...]
 """
 
-import os
 import shlex
-import subprocess
+import shutil
 import sys
-import time
+from contextlib import chdir
 from pathlib import Path
-from subprocess import DEVNULL, PIPE
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
+
+from timing import PROJECT, SEAC, Process, best_seconds, release_path, seconds
 
 from seac.tools.cli.common import print_table
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "support"))
 from loops import loop_source
 
-SEAC = Path(sys.executable).with_name("seac")
-REPEATS, REPEAT_UNDER_SECONDS = 3, 3
+EXAMPLES = PROJECT / "firmware" / "examples"
+COMPILE_PYTHON = (
+    "import compileall, seac.hdl, seac.sim, seac.tools\n"
+    "for each in (seac.hdl, seac.sim, seac.tools): compileall.compile_dir(each.__path__[0])"
+)
 GAME = "from seac.tools.game import *; "
 MACHINE = "from seac.sim.engines import *; from seac.tools.programs import *; "
 
@@ -31,6 +36,7 @@ class Job(NamedTuple):
     unit: str
     command: str
     python: str | None
+    new: bool = False  # since 0.1.0
 
 
 JOBS = {
@@ -43,10 +49,22 @@ JOBS = {
         40, "orders", "disasm {n}.seac",
         "from seac.tools.asm import *; disassemble(assemble('{n}.seac').image)",
     ),
-    "run": Job(
-        1, "order", "run 40.seac --max-orders {n}",
-        MACHINE + "create_machine(load_image('40.seac')).run(max_orders={n})",
+    "run, one order": Job(
+        None, "", "run one.seac", MACHINE + "create_machine(load_image('one.seac')).run()"
     ),
+    "run --paper, gauss": Job(
+        8, "points", "run gauss.seac --set n={n} --paper", None, new=True
+    ),
+    "run --paper, wilson": Job(
+        200, "as the limit", "run wilson.seac --set limit={n} --paper", None, new=True
+    ),
+    "run --model": Job(
+        10**6, "orders", "run 40.seac --model words-per-line=4 --max-orders {n}",
+        "from seac.tools.running import *; "
+        "run_program('40.seac', max_orders={n}, model='words-per-line=4')", new=True,
+    ),
+    "examples": Job(None, "", "examples written", None, new=True),
+    "sweep": Job(None, "", "sweep", "from seac.tools.models import *; sweep_models()", new=True),
     "run, long": Job(
         10**6, "orders", "run 40.seac --max-orders {n}",
         MACHINE + "create_machine(load_image('40.seac')).run(max_orders={n})",
@@ -66,6 +84,7 @@ JOBS = {
         MACHINE + "from seac.tools.waveform import *\nwith record_waveform('out.vcd') as w: "
         "w.run(create_machine(load_image('40.seac')), max_cycles={n})",
     ),
+    "play, default": Job(None, "", "play", GAME + "play()"),
     "play": Job(
         10_000, "trials", "play --opponent seer --trials {n}",
         GAME + "play(Settings('seer', trials={n}))",
@@ -77,6 +96,9 @@ JOBS = {
     "tournament": Job(
         50, "games each", "tournament --learner kirsch,seer --opponent echo:3,shannon --games {n}",
         GAME + "list(tournament(['kirsch', 'seer'], ['echo:3', 'shannon'], games={n}))",
+    ),
+    "tournament, entrants": Job(
+        5, "games each", "tournament kirsch seer shannon champion --games {n}", None, new=True
     ),
     "formula": Job(
         500_000, "trials", "formula --opponent rule:a2^o3 --noise 25 --trials {n}",
@@ -114,6 +136,9 @@ JOBS = {
 
 def write_inputs(folder):
     copier = "top: in wire, 1, x\nout wire, 1, x\ncmp #0, x, top\nadd! x, x, x\nx: .int 0\n"
+    (folder / "one.seac").write_text("add! x, x, x\nx: .int 1\n")
+    for name in ("gauss.seac", "wilson.seac"):
+        shutil.copy(EXAMPLES / name, folder)
     (folder / "copy.seac").write_text(copier)
     for scale in (1, 10):
         orders, words, steps = (JOBS[name].size * scale for name in ("asm", "run, a tape", "debug"))
@@ -124,42 +149,44 @@ def write_inputs(folder):
         (folder / f"{steps}.steps").write_text("step\n" * steps)
 
 
-def once(words, folder, cache):
-    """The seconds that it took, and the megabytes."""
-    environment = os.environ | {"SEAC_CACHE_DIR": str(folder / cache)}
-    began = time.perf_counter()
-    with subprocess.Popen(words, cwd=folder, env=environment, stdout=DEVNULL, stderr=PIPE) as child:
-        complaint = child.stderr.read()
-        _, status, usage = os.wait4(child.pid, 0)
-    assert status == 0, (words, complaint)
-    return time.perf_counter() - began, usage.ru_maxrss / 1024
-
-
-def best(words, folder, cache):
-    first = once(words, folder, cache)
-    more = REPEATS - 1 if first[0] < REPEAT_UNDER_SECONDS else 0
-    return min([first, *(once(words, folder, cache) for _ in range(more))])
-
-
-def row_for(name, folder):
-    job, cache = JOBS[name], f"cache for {name}"
+def row_for(name):
+    job, cache = JOBS[name], {"SEAC_CACHE_DIR": f"cache for {name}"}
     sizes = [job.size, job.size * 10] if job.size else [None]
-    commands = [[SEAC, *shlex.split(job.command.format(n=size))] for size in sizes]
-    scripts = [[sys.executable, "-c", job.python.format(n=size)] for size in sizes if job.python]
-    cold = once(commands[0], folder, cache)[0]
-    warm, python = ([best(each, folder, cache) for each in kind] for kind in (commands, scripts))
+    words = [[*SEAC, *shlex.split(job.command.format(n=size))] for size in sizes]
+    commands = [Process(each, **cache) for each in words]
+    scripts = [
+        Process([sys.executable, "-c", job.python.format(n=size)], **cache)
+        for size in sizes
+        if job.python
+    ]
+    old_cache = {"SEAC_CACHE_DIR": f"old cache for {name}", "PYTHONPATH": release_path()}
+    old = [] if job.new else [Process(words[0], **old_cache)]
+    cold = [seconds(each) for each in (commands[0], *old)]
+    warm = best_seconds(commands[0], *old)
+    larger, python = ([best_seconds(each)[0] for each in kind] for kind in (commands[1:], scripts))
 
-    def cells(results, part, form):
-        return " / ".join(format(result[part], form) for result in results)
+    def cell(figures, form=".2f"):
+        return " / ".join(format(figure, form) for figure in figures)
 
-    size = f"{job.size:,} {job.unit}" if job.size else ""
-    return [name, size, f"{cold:.2f}", *(cells(each, 0, ".2f") for each in (warm, python)),
-            cells(warm, 1, ".0f")]  # fmt: skip
+    return [
+        name,
+        f"{job.size:,} {job.unit}" if job.size else "",
+        cell(cold[:1]),
+        cell([warm[0], *larger]),
+        cell(python),
+        cell((each.megabytes for each in commands), ".0f"),
+        cell([cold[1], warm[1]]) if old else "",
+        cell([cold[1] / cold[0], warm[1] / warm[0]]) if old else "",
+    ]
 
 
 if __name__ == "__main__":
-    with TemporaryDirectory() as name:
+    with TemporaryDirectory() as name, chdir(name):
         write_inputs(Path(name))
-        rows = [row_for(job, Path(name)) for job in sys.argv[1:] or JOBS]
+        for variables in ({}, {"PYTHONPATH": release_path()}):  # "cold" is for the engines alone
+            Process([sys.executable, "-c", COMPILE_PYTHON], **variables)()
+        rows = [row_for(job) for job in sys.argv[1:] or JOBS]
     print("Seconds and megabytes, for the size given / for ten times that.")
-    print_table(["command", "size", "cold", "warm", "Python", "MB"], rows, text_columns=(0, 1))
+    print("The last two columns are for the size given, cold / warm.")
+    headings = ["command", "size", "cold", "warm", "Python", "MB", "0.1.0", "times as quick"]
+    print_table(headings, rows, text_columns=(0, 1))

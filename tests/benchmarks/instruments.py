@@ -1,14 +1,13 @@
-"""The debugger, snapshots and triggers, on small and large inputs: the figures in their docs.
+"""The debugger, snapshots and triggers, on small and large inputs.
 
 Usage: python tests/benchmarks/instruments.py
 """
 
-import subprocess
-import sys
-import time
 from contextlib import chdir
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+from timing import SEAC, Process, best_seconds
 
 from seac.sim.engines import create_machine
 from seac.tools.debug import execute, open_debugger
@@ -17,7 +16,6 @@ from seac.tools.programs import Program
 from seac.tools.snapshot_file import read_snapshot, write_snapshot
 from seac.tools.waveform import Window, record_waveform
 
-SEAC = Path(sys.executable).with_name("seac")
 ADDER = "top: in wire, 1, x\nadd x, sum, sum, top\nx: .int 0\nsum: .int 0\n"
 TAPES = (1000, 1_000_000)  # words
 ECHO = "--opponent echo:10 --time-constant 2 --lead 1000 --seed 2"
@@ -25,18 +23,11 @@ LOCK_IN = 53_862  # the last trial that the animal loses in that game
 
 
 def show(name, work):
-    """The best of three, by the wall clock."""
-    times = []
-    for _ in range(3):
-        started = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - started)
-    print(f"{min(times) * 1000:9,.1f} ms  {name}", flush=True)
+    print(f"{best_seconds(work)[0] * 1000:9,.1f} ms  {name}", flush=True)
 
 
 def command(line):
-    words = [SEAC, *line.split()]
-    show(f"seac {line}", lambda: subprocess.run(words, capture_output=True, check=True))
+    show(f"seac {line}", Process([*SEAC, *line.split()]))
 
 
 def with_tape(words):
