@@ -6,11 +6,9 @@ entrant would take longer than playing all its games, and would change no move.
 """
 
 from array import array
-from collections import ChainMap
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -69,7 +67,7 @@ class JoinedGame(GameFirmware):
 
 
 class Arena:
-    """For games that differ only in their players."""
+    """For games that differ only in their players, and that have a number of trials."""
 
     def __init__(self, settings: Settings, model: Model) -> None:
         self._settings, self._model = settings, model
@@ -80,6 +78,7 @@ class Arena:
             memories=(Memory.MERCURY, Memory.MERCURY),
             optimize=False,
             model=model,
+            replaced={"printing.seac": firmware_file("silent.seac")},
         )
         forwards = [tally.symbols[f"{scope}.{name}"] for scope in SCOPES for name in EXITS]
         lines = {at: tally.lines[at]._replace(scope="tally") for at in forwards}
@@ -168,15 +167,12 @@ class Arena:
 
 
 def _merged(tally: Assembly, *entrants: Assembly) -> Assembly:
-    parts = [*entrants, tally]
-
-    def chained(mappings: Any) -> Any:
-        return ChainMap(*mappings)
-
-    return replace(
-        tally,
-        image=Image(tally.image.start, chained(part.image.words for part in parts)),
-        symbols=chained(part.symbols for part in parts),
-        lines=chained(part.lines for part in parts),
-        extents=chained(part.extents for part in parts),
-    )
+    words, symbols = dict(tally.image.words), dict(tally.symbols)
+    lines, extents = dict(tally.lines), dict(tally.extents)
+    for entrant in entrants:
+        words.update(entrant.image.words)
+        symbols.update(entrant.symbols)
+        lines.update(entrant.lines)
+        extents.update(entrant.extents)
+    image = Image(tally.image.start, words)
+    return replace(tally, image=image, symbols=symbols, lines=lines, extents=extents)

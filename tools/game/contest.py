@@ -1,27 +1,23 @@
 """A round robin: each entrant against each other one, in both seats. A fault forfeits."""
 
-import traceback
+import threading
 from collections.abc import Iterable, Sequence
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-import numpy as np
-
-from seac.hdl.isa import PULSES_PER_SECOND, Model
+from seac.hdl.isa import Model
 from seac.sim.engines import Engine, create_machine
 from seac.sim.errors import SeacError
-from seac.sim.machine import Machine, OrderLog
-from seac.sim.observer import OrderLogger
+from seac.sim.machine import Machine
 from seac.sim.progress import Progress, describing
 from seac.tools.common.parallel import check_seed, derive_seed, run_jobs
 from seac.tools.common.ranges import check_number, check_whole
-from seac.tools.game.arena import Arena, JoinedGame
+from seac.tools.game.arena import Arena
 from seac.tools.game.entrants import Entrant, find_entrants
-from seac.tools.game.faults import Fault
-from seac.tools.game.match import Match
-from seac.tools.game.players import Routine, entrant_routine
+from seac.tools.game.pairing import Competitor, Forfeited, Pairing
+from seac.tools.game.players import entrant_routine
 from seac.tools.game.python_entry import DEFAULT_TIME_LIMIT, PythonEntry
 from seac.tools.game.ranking import Cost, Forfeit, GameScore, Ranking, TournamentInterrupted, rank
 from seac.tools.game.seats import ANIMAL, OPPONENT, SCOPES
@@ -32,7 +28,6 @@ from seac.tools.game.settings import (
     is_python_file,
     is_rule,
     listed,
-    player_name,
 )
 
 DEFAULT_GAMES = 5
@@ -41,7 +36,6 @@ MAX_GAMES_IN_ALL = 10**7
 
 _QUALIFYING_TRIALS = 200
 _MOST_PROCESSES = 100  # each takes two of the 256 files that a Mac lets a program open
-_SEAT_NAMES = {ANIMAL: "learner", OPPONENT: "opponent"}
 
 
 def round_robin(
@@ -85,19 +79,7 @@ def round_robin(
     return contest.ranking(not_entries, complete=True)
 
 
-class _Competitor(NamedTuple):
-    name: str
-    short_name: str
-    player: Player  # a .py file is by now a `PythonEntry`
-    routine: Routine
-
-
-Pairing = tuple[str, str]  # the names of the learner and the opponent
-
-
-class _Forfeited(Exception):
-    def __init__(self, name: str, rival: str, forfeit: Forfeit) -> None:
-        self.name, self.rival, self.forfeit = name, rival, forfeit
+Names = tuple[str, str]  # of a pairing's learner and opponent
 
 
 class _Contest:
@@ -115,13 +97,14 @@ class _Contest:
         self._noise, self._settings = settings.noise, replace(settings, noise=0)
         self._engine, self._model, self._time_limit = engine, model, time_limit
         self._arena = Arena(self._settings, model)
-        self._coin = _Competitor("random", "random", "random", entrant_routine("random"))
-        self._competitors: dict[str, _Competitor] = {}
+        self._coin = Competitor("random", "random", "random", entrant_routine("random"))
+        self._competitors: dict[str, Competitor] = {}
         self._processes: list[PythonEntry] = []
+        self._machines: dict[int, Machine] = {}
         self._costs: dict[str, Cost] = {}
         self._forfeits: dict[str, Forfeit] = {}
-        self._played: set[Pairing] = set()
-        self._begun: dict[Pairing, list[GameScore]] = {}  # with their games so far, for Ctrl-C
+        self._played: set[Names] = set()
+        self._begun: dict[Names, list[GameScore]] = {}  # with their games so far, for Ctrl-C
 
     def progress(self) -> Progress:
         count = len(self._entrants) - len(self._forfeits)
@@ -171,7 +154,7 @@ class _Contest:
         for process in self._processes:
             process.close()
 
-    def _schedule(self) -> list[Pairing]:
+    def _schedule(self) -> list[Names]:
         """In rounds, so that all have played about as much whenever it is cut short."""
         names = list(self._competitors)
         return [
@@ -180,7 +163,7 @@ class _Contest:
             for number, name in enumerate(names)
         ]
 
-    def _is_due(self, pairing: Pairing) -> bool:
+    def _is_due(self, pairing: Names) -> bool:
         return pairing not in self._played and self._forfeits.keys().isdisjoint(pairing)
 
     def _qualify(self, entrant: Entrant) -> None:
@@ -190,7 +173,7 @@ class _Contest:
             if is_python_file(player):
                 player = PythonEntry(str(player), self._time_limit, quiet=True)
                 self._processes.append(player)
-            competitor = _Competitor(name, short_name, player, entrant_routine(player, self._noise))
+            competitor = Competitor(name, short_name, player, entrant_routine(player, self._noise))
         except SeacError as error:
             self._forfeits[name] = Forfeit(str(error))
             return
@@ -198,7 +181,7 @@ class _Contest:
             (words, as_learner), (_, as_opponent) = (
                 self._measure(competitor, scope) for scope in SCOPES
             )
-        except _Forfeited as fault:
+        except Forfeited as fault:
             self._forfeits[name] = fault.forfeit
             return
         finally:
@@ -207,98 +190,39 @@ class _Contest:
         if not callable(player):
             self._costs[name] = Cost(words, as_learner, as_opponent)
 
-    def _measure(self, competitor: _Competitor, scope: str) -> tuple[int, float]:
-        """Its words, and the seconds that its own orders take in a trial."""
+    def _measure(self, competitor: Competitor, scope: str) -> tuple[int, float]:
         seats = dict.fromkeys(SCOPES, self._coin) | {scope: competitor}
-        game, machine = self._join(seats), self._new_machine()
-        own, cycles, ended = game.seated[scope].addresses, 0, 0
-
-        def count(log: OrderLog) -> None:
-            nonlocal cycles, ended
-            cycles += int(np.diff(log["cycles"], prepend=ended)[np.isin(log["address"], own)].sum())
-            ended = log["cycles"][-1]
-
         trials = min(_QUALIFYING_TRIALS, self._settings.trials or 0)
-        with machine.observed_by(OrderLogger(count)):
-            match = self._play_game(seats, game, machine, self._seed, trials)
-        return len(own), cycles / sum(match.score) / PULSES_PER_SECOND
+        return self._pair(seats).measure(scope, self._seed, trials)
 
-    def _play_pairing(self, pairing: Pairing) -> _Forfeited | None:
-        if not self._is_due(pairing):  # one of the two has forfeited since this was queued
+    def _play_pairing(self, names: Names) -> Forfeited | None:
+        if not self._is_due(names):  # one of the two has forfeited since this was queued
             return None
-        learner, opponent = (self._competitors[name] for name in pairing)
-        seats = {ANIMAL: learner, OPPONENT: opponent}
-        scores = self._begun[pairing] = []
+        learner, opponent = (self._competitors[name] for name in names)
+        scores = self._begun[names] = []
         try:
-            game, machine = self._join(seats), self._new_machine()
+            pairing = self._pair({ANIMAL: learner, OPPONENT: opponent})
             for number in range(1, self._games + 1):
                 seed = derive_seed(self._seed, learner.short_name, opponent.short_name, number)
-                score = self._play_game(seats, game, machine, seed).score
-                scores.append(GameScore(*pairing, number, seed, sum(score), *score))
-        except _Forfeited as fault:
-            del self._begun[pairing]
+                score = pairing.play(seed)
+                scores.append(GameScore(*names, number, seed, sum(score), *score))
+        except Forfeited as fault:
+            del self._begun[names]
             return fault
         finally:
             self._limit_processes(learner.player, opponent.player)
         return None
 
-    def _join(self, seats: dict[str, _Competitor]) -> JoinedGame:
-        settings = replace(
-            self._settings, learner=seats[ANIMAL].player, opponent=seats[OPPONENT].player
-        )
-        try:
-            return self._arena.game(settings, {scope: seats[scope].routine for scope in SCOPES})
-        except Fault as fault:
-            raise _forfeited(seats, fault.scope, str(fault), None) from None
+    def _pair(self, seats: dict[str, Competitor]) -> Pairing:
+        return Pairing(self._arena, self._settings, seats, self._machine())
 
-    def _play_game(
-        self,
-        seats: dict[str, _Competitor],
-        game: JoinedGame,
-        machine: Machine,
-        seed: int,
-        trials: int | None = None,
-    ) -> Match:
-        match = Match(game, seed, machine)
-        try:
-            match.advance(trials=trials)
-        except Fault as fault:
-            scope = fault.scope or next(iter(game.confinements), None)
-            raise _forfeited(seats, scope, str(fault), seed) from None
-        except Exception as error:
-            if (scope := match.outsider_to_move) is None:
-                raise
-            cause = _what_it_raised(seats[scope].player, error, sum(match.score) + 1)
-            raise _forfeited(seats, scope, cause, seed) from None
-        if match.ending == "left" and (scope := match.outsider_to_move):
-            cause = f"{seats[scope].name}: it left the game in trial {sum(match.score) + 1:,}"
-            raise _forfeited(seats, scope, cause, seed)
-        return match
-
-    def _new_machine(self) -> Machine:
-        return create_machine(None, self._engine, model=self._model)
+    def _machine(self) -> Machine:
+        """One for each thread."""
+        if (thread := threading.get_ident()) not in self._machines:
+            self._machines[thread] = create_machine(None, self._engine, model=self._model)
+        return self._machines[thread]
 
     def _limit_processes(self, *players: Player) -> None:
         for player in players:
             if isinstance(player, PythonEntry) and len(self._processes) > _MOST_PROCESSES:
                 player.close()
-
-
-def _forfeited(
-    seats: dict[str, _Competitor], scope: str | None, cause: str, seed: int | None
-) -> Exception:
-    if scope is None:
-        return SeacError(cause)
-    rival = seats[OPPONENT if scope == ANIMAL else ANIMAL].name
-    game = "" if seed is None else f"as the {_SEAT_NAMES[scope]} against {rival}, with seed {seed}"
-    return _Forfeited(seats[scope].name, rival, Forfeit(cause, game))
-
-
-def _what_it_raised(player: Player, error: Exception, trial: int) -> str:
-    if isinstance(error, SeacError):
-        return str(error)
-    frame = traceback.extract_tb(error.__traceback__)[-1]
-    said = traceback.format_exception_only(error)[-1].strip()
-    return (
-        f"{frame.filename}:{frame.lineno}: {player_name(player)} raised {said} in trial {trial:,}"
-    )

@@ -1,7 +1,8 @@
 """A game as a program: two players' routines, assembled with the tally."""
 
 from array import array
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -12,9 +13,10 @@ from seac.sim.words import from_int
 from seac.tools.asm import Assembly, Memory, Source, assemble, firmware_file
 from seac.tools.game.confinement import Confinement, joined
 from seac.tools.game.players import Routine
-from seac.tools.game.seats import ANIMAL, OPPONENT, Seat, deal_seats
+from seac.tools.game.seats import ANIMAL, OPPONENT, SCOPES, Seat, deal_seats
 from seac.tools.game.settings import Settings
 
+_SEAT_LABELS = [f"{scope}.{label}" for scope in SCOPES for label in Seat._fields]
 _TABLE_END = "animal.conditioning_end"
 
 
@@ -61,26 +63,25 @@ class GameFirmware:
 
     def image(self, seed: int = 0) -> Image:
         """The whole game as a program, ready for any engine, the debugger or a board."""
-        return self.assembly.patched(_seat_words(deal_seats(seed)))
+        words = {**self.assembly.image.words, **dict(self._seat_words(deal_seats(seed)))}
+        return replace(self.assembly.image, words=words)
 
     def memory(self, seats: Mapping[str, Seat]) -> Sequence[int]:
         """The words that a game starts from."""
         memory = self._memory[:]
-        for name, word in _seat_words(seats).items():
-            memory[self.assembly.symbols[name]] = word
+        for address, word in self._seat_words(seats):
+            memory[address] = word
         return memory
+
+    def _seat_words(self, seats: Mapping[str, Seat]) -> Iterator[tuple[int, int]]:
+        values = (*seats[ANIMAL], *seats[OPPONENT])
+        return zip(
+            map(self.assembly.symbols.__getitem__, _SEAT_LABELS), map(from_int, values), strict=True
+        )
 
     @cached_property
     def _memory(self) -> "array[int]":
         return array("q", self.assembly.image.memory())
-
-
-def _seat_words(seats: Mapping[str, Seat]) -> dict[str, int]:
-    return {
-        f"{scope}.{label}": from_int(value)
-        for scope, seat in seats.items()
-        for label, value in zip(Seat._fields, seat, strict=True)
-    }
 
 
 def players_constants(settings: Settings) -> dict[str, float]:

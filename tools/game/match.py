@@ -3,7 +3,6 @@
 from array import array
 from collections.abc import Callable
 from dataclasses import replace
-from random import Random
 from typing import Any
 
 from seac.hdl.isa import Unit
@@ -15,12 +14,12 @@ from seac.sim.words import from_int, to_float, to_int
 from seac.tools.common.ranges import check_whole
 from seac.tools.game import faults
 from seac.tools.game.firmware import GameFirmware
-from seac.tools.game.outside import LeaveGame, OutsidePlayer, Turn
+from seac.tools.game.outside import LeaveGame
 from seac.tools.game.python_entry import PythonEntry
 from seac.tools.game.referee import Referee
 from seac.tools.game.result import RECORD_TRIALS, Ending, Result, Score
-from seac.tools.game.seats import ANIMAL, OPPONENT, SCOPES, deal_seats, past_moves
-from seac.tools.game.settings import MAX_TRIALS, Player, is_python_file
+from seac.tools.game.seats import ANIMAL, OPPONENT, deal_seats, seat_outsider
+from seac.tools.game.settings import MAX_TRIALS, is_python_file
 from seac.tools.game.trial import Trial, odds_of_one
 
 RunHook = Callable[..., Stop]
@@ -55,7 +54,9 @@ class Match:
         self._pairs = self._seats[ANIMAL].pairs_past  # the histories that the animal sees
         self._persons_moves = self._seats[ANIMAL].rival_past
         self._outsiders = {  # by the order that asks for their move
-            self._symbols[f"{scope}.ask"]: self._seat_outsider(player, scope)
+            self._symbols[f"{scope}.ask"]: seat_outsider(
+                player if callable(player) else PythonEntry(str(player)), self._seats, scope
+            )
             for scope, player in game.settings.players.items()
             if callable(player) or is_python_file(player)
         }
@@ -71,12 +72,6 @@ class Match:
     def waiting(self) -> bool:
         """Whether the animal has chosen, and the machine waits for a person's move."""
         return self._asking and not self.over
-
-    @property
-    def outsider_to_move(self) -> str | None:
-        """The seat of the function or the .py file whose move the machine stands waiting for."""
-        asks = {self._symbols.get(f"{scope}.ask"): scope for scope in SCOPES}
-        return asks[self.machine.next] if self.machine.next in self._outsiders else None
 
     @property
     def score(self) -> Score:
@@ -168,14 +163,6 @@ class Match:
             raise faults.spoiled_record(self.game)
         last = [abs(self._read("record")) << 2 * (RECORD_TRIALS - rest)] if rest else []
         return replace(result, record=self._record + array("q", last))
-
-    def _seat_outsider(self, player: Player, scope: str) -> OutsidePlayer:
-        seat = self._seats[scope]
-        function = player if callable(player) else PythonEntry(str(player))
-        pasts = past_moves(seat.my_past), past_moves(seat.rival_past)
-        return OutsidePlayer(
-            function, Turn(1, *pasts, 0, 0, Random(seat.seed), {}, scope == ANIMAL)
-        )
 
     def _start(self) -> Snapshot:
         memory, start = self.game.memory(self._seats), self.game.assembly.image.start

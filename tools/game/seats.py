@@ -1,8 +1,11 @@
-"""What a seed puts in the two players' seats: see firmware/seat.seac."""
+"""What a seed puts in the two players' seats: see firmware/game/seat.seac."""
 
+from collections.abc import Mapping
+from random import Random
 from typing import NamedTuple
 
 from seac.tools.common.parallel import check_seed, derive_seed, generator_seed
+from seac.tools.game.outside import OutsidePlayer, PlayerFunction, Turn
 from seac.tools.game.rules import PAST_MOVES
 
 ANIMAL, OPPONENT = SCOPES = ("animal", "opponent")
@@ -28,6 +31,13 @@ def deal_seats(seed: int) -> dict[str, Seat]:
         scope: Seat(mine & 1, theirs & 1, generator_seed(seed, scope), mine, theirs, pairs)
         for scope, mine, theirs in ((ANIMAL, animal, opponent), (OPPONENT, opponent, animal))
     }
+
+
+def seat_outsider(function: PlayerFunction, seats: Mapping[str, Seat], scope: str) -> OutsidePlayer:
+    """A function starts from the history and the seed that a routine in its seat would have."""
+    seat = seats[scope]
+    pasts = past_moves(seat.my_past), past_moves(seat.rival_past)
+    return OutsidePlayer(function, Turn(1, *pasts, 0, 0, Random(seat.seed), {}, scope == ANIMAL))
 
 
 def past_moves(past: int) -> tuple[int, ...]:

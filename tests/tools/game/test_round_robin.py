@@ -18,6 +18,10 @@ ONES = Source("ones.seac", "choose: add #1, #0, move, chosen")
 FIELD = ["seer", "inverse:25", ONES]
 
 
+def sore(turn):
+    return turn.theirs[-1] ^ turn.matching ^ (turn.lost > turn.won)
+
+
 def lines(ranking):
     return [place.as_json() for place in ranking.finishers]
 
@@ -39,10 +43,11 @@ def test_each_game_is_the_one_that_play_gives():
         "kirsch.seac": firmware_file("kirsch.seac"),
         "table-tail-player.seac": PLAYERS / "table-tail-player.seac",
         "shannon": "shannon",
+        "sore": sore,
         "<lambda>": lambda turn: turn.random.getrandbits(1) & turn.theirs[-2],
     }
     ranking = round_robin(players.values(), games=1, trials=120, time_constant=2)
-    assert len({game.seed for game in ranking.games}) == 4 * 3
+    assert len({game.seed for game in ranking.games}) == 5 * 4
     for game in ranking.games:
         settings = Settings(players[game.opponent], players[game.learner], 2, trials=120)
         result = play(settings, game.seed, engine="fast")
@@ -50,7 +55,7 @@ def test_each_game_is_the_one_that_play_gives():
     for place in ranking.places:
         won = [game.learner_score for game in ranking.games if game.learner == place.name]
         won += [game.opponent_score for game in ranking.games if game.opponent == place.name]
-        assert place.score == sum(won) / (6 * 120)
+        assert place.score == sum(won) / (8 * 120)
 
 
 @pytest.mark.parametrize("learner", ["kirsch", "champion", "shannon", "seer"])
