@@ -15,11 +15,10 @@ from seac.tools.asm.object_code import (
     Memory,
     ObjectCode,
     OpenOrder,
-    Operand,
     SourceLine,
 )
 from seac.tools.asm.scopes import Binding, Site
-from seac.tools.asm.spelling import operand_spans, with_operands
+from seac.tools.asm.spelling import with_operands
 from seac.tools.asm.syntax import Name, Node, Statement
 from seac.tools.asm.values import Address, Whole
 
@@ -48,7 +47,7 @@ class Emitter:
         self._mistakes = mistakes
         self._drafts: list[_Draft] = []
         self._waiting: list[Binding] = []
-        self._line = Statement(1, ""), list[str]()  # the one being assembled, and its operands
+        self._statement = Statement(1, "")  # the one that is being assembled
         self._previous: _Draft | None = None  # from which control runs on to the next word
 
     def name_next_word(self, label: Binding) -> None:
@@ -57,17 +56,14 @@ class Emitter:
     @contextmanager
     def line(self, site: Site, statement: Statement) -> Iterator[None]:
         """Notes where the words of a line begin, however it makes them."""
-        first, self._line = len(self._drafts), (statement, site.operands(statement))
+        first, self._statement = len(self._drafts), statement
         yield
         if cells := [draft.cell for draft in self._drafts[first:]]:
             start = next((cell for cell in cells if cell.source.kind == Kind.ORDER), cells[0])
             self._program.line_starts.setdefault(site.where[:2], []).append(start)
 
     def order(self, statement: Statement, site: Site) -> None:
-        draft = self._word(Kind.ORDER, site, statement.column)
-        draft.statement = statement
-        columns = [start + 1 for start, _ in operand_spans(site.where.text, statement.column)]
-        draft.cell.operands = [*map(Operand, columns, self._line[1])]
+        self._word(Kind.ORDER, site, statement.column).statement = statement
 
     def data(self, site: Site, column: int, fill: Callable[[], Whole] | None = None) -> None:
         self._word(Kind.DATA, site, column).fill = fill
@@ -109,14 +105,18 @@ class Emitter:
         self._evaluator.user = None
 
     def _word(self, kind: Kind, site: Site, column: int) -> _Draft:
-        where, (statement, operands) = site.where, self._line
-        expanded = with_operands(where.text, statement.column, operands)
+        where, previous = site.where, self._previous
+        if previous is not None and previous.site is site:  # a line of several words
+            operands, expanded = previous.cell.operands, previous.cell.source.expanded
+        else:
+            operands = site.operands(self._statement)
+            expanded = with_operands(where.text, self._statement.column, operands)
         source = SourceLine(*where[:3], kind, self.scope, self.label, where.call, expanded)
         block = self._program.add_block(Block(self.memory)) if self.table is None else self.table
         cell = self._program.add_cell(block, source, column)
         if len(self._drafts) == 2 * MEMORY_WORDS:  # far enough to report the other mistakes
             raise self._mistakes.fatal(too_full(self._program))
-        cell.labelled = bool(self._waiting)
+        cell.labelled, cell.operands = bool(self._waiting), operands
         self._bind(cell.address)
         self._follow(cell)
         self._previous = _Draft(cell, site)

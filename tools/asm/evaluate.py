@@ -1,6 +1,7 @@
 """Working out expressions and the operands of orders."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import TypeVar
 
 from seac.hdl.isa import BLOCK_WORDS, MAGNITUDE_MASK, MEMORY_WORDS, TRANSFER_OPS, Op
@@ -54,12 +55,16 @@ def address(value: Value) -> Whole:
     )
 
 
+@lru_cache(maxsize=1 << 10)
+def _text_values(written: str) -> tuple[int, ...]:
+    return tuple(map(to_int, parse_text(written)))
+
+
 def _text_value(written: str) -> int:
     """Text that fits one word is a number, so that `"0" + 7` is the character 7."""
-    first, *rest = parse_text(written) or [0]
-    if rest:
+    if len(values := _text_values(written)) > 1:
         raise SeacError(f"a word holds {WORD_CHARACTERS} characters: put longer text in .text")
-    return to_int(first)
+    return values[0] if values else 0
 
 
 def _unit(value: Value) -> int:
@@ -123,7 +128,7 @@ class Evaluator:
                 break
         return self.get(kind, node, site)
 
-    def text(self, node: Node, site: Site) -> list[int] | None:
+    def text(self, node: Node, site: Site) -> Sequence[int] | None:
         """The words of a quoted text, or of a name for one. None if it is neither."""
         for _ in range(MAX_EXPRESSION_DEPTH):
             binding = site.scope.find(node.name) if isinstance(node, Name) else None
@@ -131,7 +136,7 @@ class Evaluator:
                 break
             node, site = binding.expression, binding.site
         try:
-            return [*map(to_int, parse_text(node.text))] if isinstance(node, Text) else None
+            return _text_values(node.text) if isinstance(node, Text) else None
         except SeacError as error:
             raise site.mistake(node.column, error) from None
 

@@ -19,6 +19,7 @@ from seac.tools.asm.object_code import Memory, ObjectCode
 from seac.tools.asm.routines import Routine, Routines
 from seac.tools.asm.scopes import MEMORIES, UNITS, Binding, Macro, Scope, Site, bind_arguments
 from seac.tools.asm.sources import BLOCK_ENDS, Line, Source, SourceFiles
+from seac.tools.asm.spelling import written_operands
 from seac.tools.asm.syntax import Apply, Keyword, Name, Node, Number, Text
 from seac.tools.asm.values import Value, Whole, describe, integer, multiply, number
 
@@ -51,7 +52,7 @@ class Expander:
         self.root = Scope()
         self.evaluator = Evaluator(self.program, mistakes)
         self.emitter = Emitter(self.program, self.evaluator, mistakes)
-        self.routines = Routines()
+        self.routines = Routines(self.evaluator)
         self.start: tuple[Node, Site] | None = None
         self.declared_parameters: set[str] = set()
         self.constants: list[Binding] = []
@@ -69,7 +70,7 @@ class Expander:
         self._expand_file(source, self.root)
         self.emitter.end_section()
         for routine in self.routines.wanted():
-            self.emitter.memory = routine.memory
+            self.emitter.memory, self._nesting = routine.memory, routine.nesting
             self._expand_scope(routine.use, routine.scope)
             self.emitter.end_section()
         self.evaluator.finish_definitions()
@@ -131,7 +132,7 @@ class Expander:
 
     def _statement(self, use: Use) -> None:
         head = use.statement.head
-        self.routines.note(use.statement.arguments, use.site.scope)
+        self.routines.note(use.statement.arguments, use.site)
         if use.line.broken:
             self.emitter.stand_in(use.site, use.statement.column)
         elif head in MNEMONICS:
@@ -154,7 +155,7 @@ class Expander:
         except Mistake:
             self.emitter.stand_in(use.site, use.statement.column)
             raise
-        self.routines.note(filter(None, macro.parameters.values()), scope)
+        self.routines.note(filter(None, macro.parameters.values()), Site(macro.site.where, scope))
         if not self._runaway:
             self._open_macros.append(use.statement.head)
             memory = self.emitter.memory
@@ -171,13 +172,14 @@ class Expander:
             if not isinstance(node, Name | Keyword) or node.name in parameters:
                 raise use.site.mistake(node.column, "each parameter needs a name of its own")
             parameters[node.name] = node.value if isinstance(node, Keyword) else None
-        written = use.site.operands(use.statement)[::-1]  # the first may also hold the name
-        defaults = (operand.partition("=")[2].strip() for operand in written)
-        spellings = dict(zip(reversed(parameters), defaults, strict=False))
+        # From the end, since the macro's own name may or may not have a comma after it.
+        operands = written_operands(use.site.where.text, use.statement.column)[::-1]
+        defaults = (text.partition("=")[2].strip() for _, text in operands)
+        written = dict(zip(reversed(parameters), defaults, strict=False))
         macros = use.site.scope.macros
         if name.name in MNEMONICS or name.name in macros:
             raise use.site.mistake(name.column, f"{quoted(name.name)} is already an order or macro")
-        macros[name.name] = Macro(use.site, parameters, spellings, use.line.body)
+        macros[name.name] = Macro(use.site, parameters, written, use.line.body)
 
     def _do_include(self, use: Use) -> None:
         if not isinstance(use.first, Text):
@@ -200,7 +202,9 @@ class Expander:
         self._expand_scope(use, self._new_scope(use))
 
     def _do_routine(self, use: Use) -> None:
-        self.routines.declare(Routine(use, self._new_scope(use), self.emitter.memory))
+        self.routines.declare(
+            Routine(use, self._new_scope(use), self.emitter.memory, self._nesting)
+        )
 
     def _new_scope(self, use: Use) -> Scope:
         name, outer = use.name(use.first).name, use.site.scope
@@ -229,7 +233,7 @@ class Expander:
             self.evaluator.step(use.site, use.statement.column)
             scope = Scope(outer, outer.path, is_local=True, outside=outer)
             for name in map(use.name, use.statement.arguments[1:]):
-                scope.define(name, Binding(use.site, index, spelling=str(index)), use.site.where)
+                scope.define(name, Binding(use.site, index, written=str(index)), use.site.where)
             self._body(use, scope)
 
     def _do_if(self, use: Use) -> None:

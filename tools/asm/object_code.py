@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from seac.hdl.isa import MEMORY_WORDS, SEAC, WILLIAMS_BASE, Access, Model, Op, Order, Unit
 from seac.tools.asm.mistakes import Location
+from seac.tools.asm.spelling import Operand
 from seac.tools.asm.values import Address, Whole, settle, to_word
 
 
@@ -81,13 +82,6 @@ class OpenOrder(NamedTuple):
     def settle(self, bases: Sequence[int]) -> Order:
         alpha, beta, gamma, delta = (settle(value, bases) for value in self.fields)
         return Order(self.op, alpha, beta, gamma, delta, self.halt)
-
-
-class Operand(NamedTuple):
-    """An order's operand as it was written."""
-
-    column: int
-    text: str
 
 
 class FieldValue(NamedTuple):

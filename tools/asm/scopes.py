@@ -1,14 +1,16 @@
 """Names, and where they can be seen."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple
 
 from seac.hdl.isa import Unit
+from seac.tools.asm.limits import MAX_NESTING
 from seac.tools.asm.mistakes import Location, Mistake, quoted
 from seac.tools.asm.object_code import Memory
 from seac.tools.asm.sources import Line
-from seac.tools.asm.spelling import operand_spans, substitute
+from seac.tools.asm.spelling import Operand, substitute, written_operands
 from seac.tools.asm.syntax import Keyword, Name, Node, Statement
 from seac.tools.asm.values import Value
 
@@ -25,16 +27,23 @@ class Site(NamedTuple):
     def mistake(self, column: int, cause: object) -> Mistake:
         return Mistake(self.where, column, cause)
 
-    def operands(self, statement: Statement) -> list[str]:
+    def operands(self, statement: Statement) -> Sequence[Operand]:
         """The operands as written, with a macro's arguments in place of its parameters."""
-        line = self.where.text
-        written = [line[start:end] for start, end in operand_spans(line, statement.column)]
+        written = written_operands(self.where.text, statement.column)
         if not self.scope.is_local and self.where.call is None:
             return written
-        return [substitute(operand, self.spelling_of) for operand in written]
+        return [Operand(column, substitute(text, self.spelling_of)) for column, text in written]
 
-    def spelling_of(self, name: str) -> str:
-        return binding.spelling if (binding := self.scope.find(name)) else ""
+    def spelling_of(self, name: str, depth: int = 0) -> str:
+        """What a macro's parameter or a repeat's index stands for here; nothing for other names."""
+        if (binding := self.scope.find(name)) is None:
+            return ""
+        if binding.spelling is None:
+            binding.spelling = binding.written  # a default may be defined in terms of itself
+            if depth < MAX_NESTING:
+                inner = partial(binding.site.spelling_of, depth=depth + 1)
+                binding.spelling = substitute(binding.written, inner)
+        return binding.spelling
 
 
 @dataclass(eq=False, slots=True)
@@ -46,13 +55,14 @@ class Binding:
     expression: Node | None = None
     is_label: bool = False
     is_argument: bool = False
-    spelling: str = ""  # of a macro's argument or a repeat's index, to be shown in its place
+    written: str = ""  # of a macro's argument or a repeat's index, to be shown in its place
+    spelling: str | None = None  # the same with its own parameters filled in, once that is needed
 
 
 class Macro(NamedTuple):
     site: Site
     parameters: dict[str, Node | None]  # with their defaults
-    default_spellings: dict[str, str]
+    written_defaults: dict[str, str]
     body: list[Line]
 
 
@@ -149,17 +159,18 @@ def bind_arguments(macro: Macro, call: Statement, site: Site, scope: Scope) -> N
     if call.halt:
         raise site.mistake(call.column, "only an order can have the halt flag")
     unused = iter(macro.parameters)
-    for node, spelling in zip(call.arguments, site.operands(call), strict=True):
+    operands = written_operands(site.where.text, call.column)
+    for node, (_, written) in zip(call.arguments, operands, strict=True):
         name, value = (node.name, node.value) if isinstance(node, Keyword) else (None, node)
-        spelling = spelling.partition("=")[2].strip() if name else spelling
+        written = written.partition("=")[2].strip() if name else written
         name = name or next(unused, "")
         if name not in macro.parameters or name in scope.names:
             raise site.mistake(node.column, f"this argument does not fit the macro: {form}")
-        scope.names[name] = Binding(site, expression=value, is_argument=True, spelling=spelling)
+        scope.names[name] = Binding(site, expression=value, is_argument=True, written=written)
     for name, default in macro.parameters.items():
         if name not in scope.names:
             if default is None:
                 raise site.mistake(call.column, f"the argument {name} is missing: {form}")
             defined = Site(macro.site.where, scope)
-            spelling = substitute(macro.default_spellings[name], defined.spelling_of)
-            scope.names[name] = Binding(defined, expression=default, spelling=spelling)
+            written = macro.written_defaults[name]
+            scope.names[name] = Binding(defined, expression=default, written=written)

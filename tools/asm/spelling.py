@@ -3,41 +3,46 @@
 import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
+_HEAD = re.compile(r"\.?\w*(?:\.[^\W\d]\w*)*!?")
 _TOKEN = re.compile(r'"(?:\\.|[^"\\])*"|;.*|[\w.]+|\S')
 _ATOM = re.compile(r'[\w.]+[+-]?|"[^"]*"|[\w.]*\([^()]*\)')
 _KEYWORD = re.compile(r"\s*=(?!=)")
-_LONGEST = 200
+_LONGEST = 200  # characters; macros that pass an argument on twice double it at each call
+
+
+class Operand(NamedTuple):
+    column: int
+    text: str
 
 
 @lru_cache(maxsize=1 << 13)
-def operand_spans(line: str, column: int) -> tuple[tuple[int, int], ...]:
-    """Where each operand lies, for the statement that starts in that column."""
-    head = _TOKEN.match(line, column - 1)
-    start = head.end() + line.startswith("!", head.end()) if head else len(line)
+def written_operands(line: str, column: int) -> tuple[Operand, ...]:
+    """The operands of the statement that starts in that column."""
+    head = _HEAD.match(line, column - 1)
     operands: list[list[re.Match[str]]] = [[]]
     depth = 0
-    for token in _TOKEN.finditer(line, start):
+    for token in _TOKEN.finditer(line, head.end() if head else len(line)):
         depth += (token[0] == "(") - (token[0] == ")")
         if token[0] == "," and not depth:
             operands.append([])
         elif token[0][0] != ";":
             operands[-1].append(token)
-    return tuple((tokens[0].start(), tokens[-1].end()) for tokens in operands if tokens)
+    spans = ((tokens[0].start(), tokens[-1].end()) for tokens in operands if tokens)
+    return tuple(Operand(start + 1, line[start:end]) for start, end in spans)
 
 
-def with_operands(line: str, column: int, operands: Sequence[str]) -> str:
+def with_operands(line: str, column: int, operands: Sequence[Operand]) -> str:
     """The line, with these in place of its own operands."""
-    for (start, end), operand in zip(
-        operand_spans(line, column)[::-1], operands[::-1], strict=True
-    ):
-        line = line[:start] + operand + line[end:]
+    if len(line) <= 5 * _LONGEST:
+        for old, new in zip(written_operands(line, column)[::-1], operands[::-1], strict=True):
+            line = line[: old.column - 1] + new.text + line[old.column - 1 + len(old.text) :]
     return line
 
 
 def substitute(operand: str, spelling_of: Callable[[str], str]) -> str:
     """`spelling_of` returns what a name stands for, or nothing if it stands for itself."""
-
     if operand.isidentifier():
         return spelling_of(operand.casefold()) or operand
 
@@ -49,5 +54,5 @@ def substitute(operand: str, spelling_of: Callable[[str], str]) -> str:
         is_plain = operand == f"#{name}" or _ATOM.fullmatch(spelling)
         return spelling + dot + rest if is_plain else f"({spelling})"
 
-    # Macros that pass an argument on twice would double it at each call.
-    return spelled if len(spelled := _TOKEN.sub(replace, operand)) <= _LONGEST else operand
+    spelled = _TOKEN.sub(replace, operand) if len(operand) <= _LONGEST else operand
+    return spelled if len(spelled) <= _LONGEST else operand

@@ -64,13 +64,12 @@ class Apply:
 Node = Number | Name | Text | Keyword | Apply
 
 
-def names_in(nodes: Iterable[Node]) -> Iterator[Name]:
-    """The names whose values these expressions need."""
+def parts_of(nodes: Iterable[Node]) -> Iterator[Node]:
+    """These expressions, and all those inside them whose values they need."""
     ahead = list(nodes)
     for node in ahead:  # grows as it goes
-        if isinstance(node, Name):
-            yield node
-        elif isinstance(node, Keyword):
+        yield node
+        if isinstance(node, Keyword):
             ahead.append(node.value)
         elif isinstance(node, Apply) and node.function != "defined":
             ahead += node.operands[node.function == "order" :]

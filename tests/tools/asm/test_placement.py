@@ -7,7 +7,7 @@ from loops import loop_source, run_image
 from seac.hdl.isa import MODELS, SEAC, Model, Order
 from seac.sim.errors import SeacError
 from seac.sim.words import to_int
-from seac.tools.asm import Kind, Source, assemble, assemble_text
+from seac.tools.asm import Kind, Source, assemble, assemble_text, firmware_file
 from seac.tools.formats import format_image
 from seac.tools.game import Settings, build_game
 from seac.tools.profiling import profile_program
@@ -306,3 +306,13 @@ def test_a_game_is_the_same_but_quicker(learner, opponent, swap):
     assert placed.cycles < plain.cycles
     for name in ("animal", "opponent", "orders", "conditioning"):
         assert getattr(placed, name) == getattr(plain, name)
+
+
+@pytest.mark.parametrize("name", ["prime.seac", "parity.seac"])
+def test_the_shipped_programs_are_placed(name):
+    assert not assemble(firmware_file(name)).note
+
+
+@pytest.mark.parametrize("opponent", ["random", "debruijn:9", "rule:a1^o2", "seer"])
+def test_the_shipped_players_are_placed(opponent):
+    assert not build_game(Settings(opponent, "champion")).assembly.note

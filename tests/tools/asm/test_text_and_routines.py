@@ -119,3 +119,8 @@ def test_a_program_holds_only_the_routines_that_it_uses():
 def test_control_does_not_run_on_into_a_routine():
     with pytest.raises(AssemblyError, match="no order follows this one"):
         assemble_text(".routine r\ne: add! 0, 0, 0\n.endroutine\ncmp 0, 0, r.e")
+
+
+def test_routines_that_define_each_other_for_ever_are_refused():
+    with pytest.raises(AssemblyError, match="limit of 40 deep"):
+        assemble_text(f".macro m\n.routine r\nm\ne = 1\n.endroutine\nc = r.e\n.endmacro\nm{STOP}")
