@@ -1,4 +1,4 @@
-"""Code that samples signals at every clock, and the records that it writes."""
+"""The records in which signals are sampled, one for each clock. recorder.py writes them."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,8 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from seac.sim.netlist.circuit import SLOT_BITS, Circuit, UnsupportedDesignError
-from seac.sim.netlist.graph import Vector, resized
-from seac.sim.netlist.target import deep_recursion
+from seac.sim.netlist.graph import Vector
 
 RECORD_UNIT = 64  # bytes: a packed record is a whole number of these, for comparing many at once
 
@@ -56,39 +55,3 @@ def packed(circuit: Circuit, scope: str) -> tuple[Layout, np.dtype[np.void]]:
             "itemsize": layout.size,
         }
     )
-
-
-@deep_recursion()
-def recording_module(circuit: Circuit, layout: Layout) -> str:
-    """`entry(state, clocks, records)` runs like `running_module`'s, for one clock or more. Before
-    each clock it writes a record."""
-    from seac.sim.netlist.emit import Emitter
-    from seac.sim.netlist.unroll import Unroller
-    from seac.sim.netlist.widen import widen
-
-    before = [resized(probe.bits, 8 * probe.size) for probe in layout.probes]
-    block = Unroller(circuit).unroll({}, 1, before=before, after=[(circuit.pause,)])
-    emitter = Emitter(circuit, widen(block))
-    *samples, stopped = emitter.body()
-    for probe, sample in zip(layout.probes, samples, strict=True):
-        place = emitter.instruction(f"getelementptr i8, ptr %record, i64 {probe.offset}")
-        emitter.lines.append(f"  store i{8 * probe.size} {sample}, ptr {place}")
-    body = "\n".join(emitter.lines)
-    return f"""
-define i64 @entry(ptr noalias %state, i64 %clocks, ptr noalias %records) nounwind {{
-start:
-  br label %clock
-clock:
-  %left = phi i64 [%clocks, %start], [%remaining, %latch]
-  %record = phi ptr [%records, %start], [%next_record, %latch]
-{body}
-  br label %latch
-latch:
-  %remaining = sub i64 %left, 1
-  %next_record = getelementptr i8, ptr %record, i64 {layout.size}
-  %finished = icmp eq i64 %remaining, 0
-  %leave = or i1 %finished, {stopped}
-  br i1 %leave, label %return, label %clock
-return:
-  ret i64 %remaining
-}}"""

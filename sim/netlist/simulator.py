@@ -20,7 +20,7 @@ from seac.sim.netlist.circuit import (
 )
 from seac.sim.netlist.graph import POSITION_MASK, Vector
 from seac.sim.netlist.hints import Hints
-from seac.sim.netlist.probes import Layout, Samples, in_slots, packed, recording_module
+from seac.sim.netlist.probes import Layout, Samples, in_slots, packed
 from seac.sim.netlist.target import Entry, Target, digest_of
 
 if TYPE_CHECKING:
@@ -99,7 +99,12 @@ class CompiledDesign:
         return self.function(self._hinted if hot else repr(None), 2, text)
 
     def recorder(self, layout: Layout) -> Entry:
-        return self.function(layout, 3, lambda: recording_module(self.circuit, layout))
+        def text() -> str:
+            from seac.sim.netlist.recorder import recording_module
+
+            return recording_module(self.circuit, layout)
+
+        return self.function((layout, self._hinted), 3, text)
 
     def sampler(self, scope: str) -> tuple[Entry, np.dtype[np.void]]:
         """The recorder of every signal whose name begins with `scope`, and its records' type."""
