@@ -1,65 +1,96 @@
-"""Our VCD writer beside Amaranth's, on the default game: the figures in docs/waveforms.md.
+"""Our waveforms beside Verilator's own VCD tracing, on the default game, written to memory.
 
 Usage: python tests/benchmarks/waveforms.py
-Exits 1 unless ours writes at least ten times as many pulses a second.
+Exits 1 unless `--signals hdl` makes twice Verilator's pulses a second, by the wall clock.
 """
 
+import resource
 import sys
 import time
+from contextlib import chdir
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
+import peers
 import pywellen
 
 from seac.sim.engines import create_machine
 from seac.tools.game import build_game
+from seac.tools.verilog import export_verilog
 from seac.tools.waveform import record_waveform
 
-sys.path.append(str(Path(__file__).parents[1] / "support"))
-from traces import amaranth_simulator
-
-TARGET = 10
-REPEATS = 3
-OUR_PULSES, AMARANTHS_PULSES = 480_000, 9_600
-
-
-def ours(image, path, signals):
-    machine = create_machine(image)
-    started = time.process_time()
-    with record_waveform(path, signals=signals, megabytes=1000) as waveform:
-        waveform.run(machine, max_cycles=OUR_PULSES)
-    return len(waveform.cycles) / (time.process_time() - started)
+TARGET = 2
+ROUNDS = 5
+PULSES = 1_920_000
+MEMORY_BACKED = "/dev/shm"
+OURS = [("a.vcd", "hdl"), ("a.vcd", "default"), ("a.vcd.gz", "hdl"), ("a.fst", "hdl")]
 
 
-def amaranths(image, path):
-    """With no path, the simulation alone: no choice of signals could make its writer quicker."""
-    simulator = amaranth_simulator(image)
-    started = time.process_time()
-    if path:
-        with simulator.write_vcd(str(path)):
-            simulator.run_until(AMARANTHS_PULSES * 1e-6)
-    else:
-        simulator.run_until(AMARANTHS_PULSES * 1e-6)
-    return AMARANTHS_PULSES / (time.process_time() - started)
+class Trial(NamedTuple):
+    seconds: float
+    processor_seconds: float
+    size: int
 
 
-def best(name, measure, image, path, *more):
-    rate = max(measure(image, path, *more) for _ in range(REPEATS))
-    signals = len(list(pywellen.Waveform(str(path)).all_vars())) if path else 0
-    print(f"{name:32} {signals:4} signals {rate:12,.0f} pulses a second", flush=True)
-    return rate
+def ours(image, name, signals, pulses=PULSES):
+    machine, path = create_machine(image), Path(name)
+    path.unlink(missing_ok=True)
+    began, used = time.perf_counter(), time.process_time()
+    with record_waveform(path, signals=[signals], megabytes=10_000) as waveform:
+        waveform.run(machine, max_cycles=pulses)
+    return Trial(time.perf_counter() - began, time.process_time() - used, path.stat().st_size)
+
+
+def verilators(image, program, pulses=PULSES):
+    """Its processor time includes loading and reading back the memory, which is about 5%."""
+    path = Path("peer.vcd")
+    path.unlink(missing_ok=True)
+    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    seconds, _ = peers.run_peer(program, image, pulses)
+    used = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+    return Trial(seconds, used, path.stat().st_size)
+
+
+def count_signals(name):
+    return len(list(pywellen.Waveform(name).all_vars()))
+
+
+def show(name, signals, trials):
+    best = Trial(*map(min, zip(*trials, strict=True)))
+    print(
+        f"{name:28} {signals:4} signals {PULSES / best.seconds / 1e6:5.2f} M pulses/s "
+        f"({PULSES / best.processor_seconds / 1e6:.2f} by processor time) "
+        f"{best.size / PULSES:6.1f} bytes a pulse",
+        flush=True,
+    )
+    return best
 
 
 def main():
     image = build_game().image(0)
-    with TemporaryDirectory() as folder:
-        path = Path(folder) / "game.vcd"
-        best("seac, the default signals", ours, image, path, ["default"])
-        rate = best("seac, --signals hdl", ours, image, path, ["hdl"])
-        writer = best("Amaranth's write_vcd", amaranths, image, path)
-        bound = best("Amaranth, writing nothing", amaranths, image, None)
-    print(f"--signals hdl: {rate / writer:.0f} times its writer, {rate / bound:.0f} times its best")
-    return int(rate < TARGET * bound)
+    with TemporaryDirectory() as build, TemporaryDirectory(dir=MEMORY_BACKED) as out, chdir(out):
+        (Path(build) / "seac.v").write_text(export_verilog())
+        peer, program, _ = peers.build_verilator(Path(build), "--trace")
+        counts = {}
+        for name, signals in OURS:  # which also compiles our code
+            ours(image, name, signals, 4800)
+            counts[name, signals] = (
+                counts["a.vcd", signals] if ".gz" in name else count_signals(name)
+            )
+        verilators(image, program, 4800)
+        peers_signals = count_signals("peer.vcd")
+
+        in_turns = [(verilators(image, program), ours(image, *OURS[0])) for _ in range(ROUNDS)]
+        theirs = show(f"{peer}, .vcd", peers_signals, [pair[0] for pair in in_turns])
+        mine = show("seac, hdl, .vcd", counts[OURS[0]], [pair[1] for pair in in_turns])
+        for name, signals in OURS[1:]:
+            trials = [ours(image, name, signals) for _ in range(2)]
+            show(f"seac, {signals}, {name[1:]}", counts[name, signals], trials)
+    ratio = theirs.seconds / mine.seconds
+    by_processor = theirs.processor_seconds / mine.processor_seconds
+    print(f"--signals hdl: {ratio:.1f} times {peer} ({by_processor:.1f} by processor time)")
+    return int(ratio < TARGET)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,8 @@
 """--vcd and the options that go with it, for every command that runs one machine."""
 
+import re
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -14,7 +15,7 @@ from seac.tools.cli.option_groups import Command, optional, with_options
 from seac.tools.common.files import check_output
 
 if TYPE_CHECKING:
-    from seac.sim.machine import Stop
+    from seac.sim.machine import Machine, Stop
     from seac.tools.asm import Assembly
     from seac.tools.waveform import Waveform
 
@@ -27,27 +28,37 @@ def _list_signals(asked: bool | None) -> None:
         raise typer.Exit
 
 
+def _flag(name: str, meaning: str, **more: Any) -> Any:
+    return Annotated[bool | None, typer.Option(name, help=meaning, **more)]
+
+
+def _as_option(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
 _OPTIONS = {
-    "vcd": optional(Path, "FILE", "Write a waveform, and a .gtkw layout for GTKWave beside it."),
+    "vcd": optional(
+        Path, "FILE", "Write a waveform (.vcd, .vcd.gz or .fst), and a layout for GTKWave."
+    ),
     "from_cycle": optional(int, "N", "Start the waveform at this pulse."),
     "from_label": optional(str, "NAME", "Start it with the order at this label or address."),
     "from_store": optional(str, "NAME", "Start it with an order that stores to this word."),
     "from_trial": optional(int, "N", "In a game, start it with this trial."),
-    "occurrence": optional(int, "N", "Take the Nth such order of --from-label or --from-store."),
+    "from_value": optional(
+        str, "TEST", "Start it when a word or a signal has a value, as in 'n>=5' or 'step=compute'."
+    ),
+    "from_overflow": _flag("--from-overflow", "Start it with an order that overflows."),
+    "occurrence": optional(int, "N", "Start it the Nth time that this happens, not the first."),
+    "history": optional(int, "N", "Show this many pulses before that start too."),
     "to_cycle": optional(int, "N", "End the waveform before this pulse. The run goes on."),
     "for_cycles": optional(int, "N", "End it after this many pulses."),
     "for_orders": optional(int, "N", "End it after this many orders."),
     "signals": optional(list[str], "PATTERNS", "What it holds, such as 'control,bus.*,carry'."),
     "vcd_limit": optional(float, "MB", "End it at this size (default: 100, if it has no end)."),
-    "list_signals": Annotated[
-        bool | None,
-        typer.Option(
-            "--list-signals",
-            callback=_list_signals,
-            is_eager=True,
-            help="List what --signals can name.",
-        ),
-    ],
+    "vcd_strict": _flag("--vcd-strict", "Keep to IEEE 1364, which has no string variables."),
+    "list_signals": _flag(
+        "--list-signals", "List what --signals can name.", callback=_list_signals, is_eager=True
+    ),
 }
 
 
@@ -58,14 +69,30 @@ class WaveformOptions:
         self._window = dict(given)
         self.path: Path | None = self._window.pop("vcd", None)
         if self._window and self.path is None:
-            raise SeacError(f"--{next(iter(given)).replace('_', '-')} goes with --vcd FILE")
+            raise SeacError(f"{_as_option(next(iter(given)))} goes with --vcd FILE")
         typed = ",".join(self._window.pop("signals", []))
         self._signals = typed.replace(",", " ").split()
         self._megabytes = self._window.pop("vcd_limit", None)
+        self._strict = bool(self._window.pop("vcd_strict", None))
 
     def bound(self, from_cycle: int | None, to_cycle: int | None) -> None:
         """For a command that has these two options for other things as well."""
         self._window |= {"from_cycle": from_cycle, "to_cycle": to_cycle}
+
+    @contextmanager
+    def observing(
+        self,
+        machine: "Machine",
+        assembly: "Assembly | None",
+        *other_files: Path | None,
+        quiet: bool = False,
+    ) -> Iterator[None]:
+        """Meanwhile the waveform, if one is wanted, observes the machine's runs."""
+        with self._recording(assembly, other_files, quiet) as waveform:
+            with machine.observed_by(*filter(None, [waveform])):
+                yield
+            if waveform:  # which has seen nothing, if the machine was at its limit already
+                waveform.attach(machine)
 
     @contextmanager
     def hook(
@@ -73,29 +100,44 @@ class WaveformOptions:
         assembly: "Assembly | None",
         *other_files: Path | None,
         quiet: bool = False,
-        runner: "Callable[..., Stop] | None" = None,
     ) -> "Iterator[Callable[..., Stop]]":
-        """Yield `run(machine, **limits)`, to be called in place of `runner` or `machine.run`."""
-        from seac.sim.machine import Machine
+        """Going, as each command takes up `observing`."""
+        with self._recording(assembly, other_files, quiet) as waveform:
 
-        runner = runner or Machine.run
+            def run(machine: "Machine", **options: Any) -> "Stop":
+                if waveform:
+                    waveform.attach(machine)
+                with machine.observed_by(*filter(None, [waveform])):
+                    return machine.run(**options)
+
+            yield run
+
+    @contextmanager
+    def _recording(
+        self, assembly: "Assembly | None", other_files: Sequence[Path | None], quiet: bool
+    ) -> "Iterator[Waveform | None]":
         if self.path is None:
-            yield runner
+            yield None
             return
         from seac.tools.waveform import Window, record_waveform
 
         check_output(self.path, *other_files, *(assembly.files if assembly else ()))
+        try:
+            window = Window(**self._window)
+        except SeacError as error:  # it names its own fields
+            fields = rf"\b({'|'.join(_OPTIONS)})\b"
+            raise SeacError(re.sub(fields, lambda name: _as_option(name[0]), str(error))) from None
         waveform = None
         try:
             with record_waveform(
                 self.path,
-                Window(**self._window),
+                window,
                 signals=self._signals,
                 assembly=assembly,
                 megabytes=self._megabytes,
-                runner=runner,
+                strict=self._strict,
             ) as waveform:
-                yield waveform.run
+                yield waveform
         finally:
             if waveform and waveform.layout:
                 self._report(waveform, quiet)

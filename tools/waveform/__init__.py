@@ -1,4 +1,4 @@
-"""Waveforms of the HDL, as VCD files. docs/waveforms.md describes them."""
+"""Waveforms of the HDL, as VCD or FST files. docs/waveforms.md describes them."""
 
 from seac.tools.waveform.recording import Waveform, record_waveform
 from seac.tools.waveform.signals import list_signals

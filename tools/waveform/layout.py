@@ -1,17 +1,16 @@
 """The .gtkw file with which GTKWave opens a waveform laid out."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
-from typing import Any
 
 from vcd.gtkw import GTKWColor, GTKWSave
 
 from seac.hdl.isa import MINOR_CYCLE
 from seac.tools.common.files import whole_file
-from seac.tools.waveform.signals import Trace, width_of
-from seac.tools.waveform.vcd_file import TOP_SCOPE
+from seac.tools.waveform.signals import Trace
+from seac.tools.waveform.wave_file import TOP_SCOPE
 
 SUFFIX = ".gtkw"
 _SIGNATURE = "Laid out by seac, which replaces this file only while it has this line."
@@ -21,11 +20,9 @@ _MOST_PULSES_SHOWN = 10 * MINOR_CYCLE  # beyond this, whole words no longer fit 
 _PIXELS_AT_ZOOM_0 = 200  # GTKWave's, for one unit of time
 
 
-def write_layout(
-    vcd: Path, traces: Sequence[Trace], signals: Mapping[str, Any], cycles: range
-) -> Path:
+def write_layout(vcd: Path, traces: Sequence[Trace], cycles: range, strict: bool) -> Path:
     """Write it beside the waveform, unless the user has saved a layout of their own there."""
-    path = vcd.with_suffix(SUFFIX)
+    path = (vcd.with_suffix("") if vcd.suffix.lower() == ".gz" else vcd).with_suffix(SUFFIX)
     if path.is_file() and _SIGNATURE.encode() not in path.read_bytes():
         return path
     with whole_file(path) as file:
@@ -42,11 +39,11 @@ def write_layout(
         for group, members in groupby(traces, lambda trace: trace.name.rpartition(".")[0]):
             with layout.group(group):
                 for trace in members:
-                    width = 1 if trace.text else width_of(trace, signals)
+                    width = trace.width_in_file(strict) or 1
                     layout.trace(
                         f"{TOP_SCOPE}.{trace.name}" + f"[{width - 1}:0]" * (width > 1),
                         alias=trace.name.rpartition(".")[2],
                         color=GTKWColor.yellow if trace.text else GTKWColor.normal,
-                        datafmt=trace.radix,
+                        datafmt="ascii" if trace.text and strict else trace.radix,
                     )
     return path

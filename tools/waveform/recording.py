@@ -1,7 +1,9 @@
-"""Runs a machine at full speed outside a window, and samples it inside."""
+"""An observer that lets a machine run at full speed outside a window, and samples it inside."""
 
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
@@ -11,12 +13,15 @@ from seac.hdl.isa import MINOR_CYCLE
 from seac.sim.engines.hdl.machine import HdlMachine
 from seac.sim.errors import SeacError
 from seac.sim.machine import NO_LIMIT, Machine, Stop
+from seac.sim.netlist.probes import Samples
 from seac.sim.observer import Needs, Observer, Slice
 from seac.tools.common.files import check_output, whole_binary_file
+from seac.tools.waveform.dump import Dump
 from seac.tools.waveform.layout import SUFFIX, write_layout
-from seac.tools.waveform.signals import Trace, choose_traces
-from seac.tools.waveform.trigger import Scout
+from seac.tools.waveform.opening import Opening, opening_of
+from seac.tools.waveform.signals import Trace, all_traces, choose_traces
 from seac.tools.waveform.vcd_file import VcdFile
+from seac.tools.waveform.wave_file import WaveFile
 from seac.tools.waveform.window import Window
 
 if TYPE_CHECKING:
@@ -24,7 +29,12 @@ if TYPE_CHECKING:
 
 MEGABYTE = 1_000_000
 DEFAULT_MEGABYTES = 100  # for a window without an end
-_SAMPLED_STRETCH = MINOR_CYCLE << 10
+_ORDER_DONE = "order_done"
+# A viewer would take a file of such a name for a format that we do not write.
+_OTHER_FORMATS = (".lxt", ".lxt2", ".lx2", ".vzt", ".ghw", ".fsdb", ".wlf", ".vpd", ".evcd")
+_OTHER_COMPRESSION = (".bz2", ".xz", ".zst", ".lz4", ".zip", ".7z")
+
+Piece = tuple[int, Samples]  # whole minor cycles or part of one, with its first cycle
 
 
 class Waveform(Observer):
@@ -32,103 +42,155 @@ class Waveform(Observer):
 
     def __init__(
         self,
-        file: BinaryIO,
+        file: WaveFile,
         window: Window,
         patterns: Sequence[str],
         assembly: "Assembly | None",
-        max_bytes: int,
-        runner: Callable[..., Stop],
+        strict: bool,
     ) -> None:
-        self.max_bytes = max_bytes
+        self.max_bytes = file.max_bytes
+        self.cycles = range(0)  # the pulses in the file
         self.layout: Path | None = None  # the .gtkw file, once it is written
-        self._file = file
-        self._window = window
-        self._patterns = patterns
-        self._names = assembly.names if assembly else {}
-        self._runner = runner
-        trigger = window.trigger(assembly)
-        self._scout = trigger and Scout(trigger)
+        self._file, self._window = file, window
+        self._patterns, self._assembly, self._strict = patterns, assembly, strict
         self._machine: HdlMachine | None = None
         self._traces: list[Trace] = []
-        self._vcd: VcdFile | None = None
-        self._last_order = NO_LIMIT
-
-    @property
-    def cycles(self) -> range:
-        """The pulses in the file."""
-        return range(self._vcd.first, self._vcd.written_to) if self._vcd else range(0)
+        self._sources: Sequence[str] = ()
+        self._opening = Opening(0)
+        self._dump: Dump | None = None
+        self._minor_cycles = _MinorCycles()
+        self._history: deque[Piece] = deque()
+        self._sampling_from: int | None = None  # in this slice
+        self._end = window.to_cycle or NO_LIMIT
+        self._orders_left = window.for_orders
 
     @property
     def capped(self) -> bool:
         """Whether the limit on its size ended it."""
-        return bool(self._vcd and self._vcd.full)
+        return self._file.full
 
     def run(self, machine: Machine, **options: Any) -> Stop:
-        """`machine.run`, with this observing."""
+        """`machine.run`, with this observing. It may be called again, and suits `play(run=)`."""
+        self.attach(machine)
         with machine.observed_by(self):
-            return self._runner(machine, **options)
+            return machine.run(**options)
 
-    def before_slice(self, machine: Machine) -> Needs:
-        orders, cycles, vcd = self._next_stretch(self._attach(machine))
-        self._slice_start = machine.cycles
-        return Needs(orders, cycles, signals=vcd.sources if vcd else ())
-
-    def after_slice(self, machine: Machine, done: Slice) -> None:
-        if self._vcd and done.samples is not None:
-            self._vcd.add(
-                self._slice_start,
-                np.stack(
-                    [done.samples[path].astype(np.uint64) for path in self._vcd.sources], axis=1
-                ),
-            )
-
-    def _attach(self, machine: Machine) -> HdlMachine:
+    def attach(self, machine: Machine) -> None:
+        """Check the signals and the window against the machine now, and not when it first runs."""
+        if machine is self._machine:
+            return
+        if self._machine:
+            raise SeacError("a waveform shows one run of one machine")
         if not isinstance(machine, HdlMachine):
             raise SeacError(
-                "a waveform needs --engine rtl or amaranth: fast works a word at a time and has "
+                "a waveform needs the engine rtl or amaranth: fast works a word at a time and has "
                 "no pulses or wires to show, and a board does not send its own"
             )
-        if self._machine is None:
-            self._traces = choose_traces(self._patterns, machine.signals, self._names)
-            self._machine = machine
-        elif machine is not self._machine:
-            raise SeacError("a waveform shows one run of one machine")
-        return machine
+        names = self._assembly.names if self._assembly else {}
+        known = all_traces(machine.signals, names, machine.model)
+        self._traces = choose_traces(self._patterns, known)
+        self._opening = opening_of(self._window, self._assembly, known, machine.cycles)
+        sources = [path for trace in self._traces for path in trace.sources]
+        self._sources = list(dict.fromkeys([*sources, *self._opening.sources, _ORDER_DONE]))
+        self._dump = Dump(self._file, self._traces, machine.sample_record, self._strict)
+        self._machine = machine
 
-    def _next_stretch(self, machine: HdlMachine) -> tuple[int, int, VcdFile | None]:
-        """The limits of orders and cycles to run to, and the file if the stretch is sampled.
+    def before_slice(self, machine: Machine) -> Needs:
+        """Sampling takes in whole minor cycles, so that whole words can be shown."""
+        self.attach(machine)
+        self._sampling_from, history = None, self._window.history or 0
+        if self.capped or machine.cycles >= self._end + -self._end % MINOR_CYCLE:
+            return Needs()
+        orders = self._opening.approach(machine, history + MINOR_CYCLE)
+        if self._opening.found and self._window.for_cycles:
+            self._end = min(self._end, self._opening.cycle + self._window.for_cycles)
+        start = (self._opening.cycle - history) // MINOR_CYCLE * MINOR_CYCLE
+        if machine.cycles < start:
+            self._history.clear()
+            return Needs(orders, start)
+        self._sampling_from = machine.cycles
+        return Needs(orders, self._end + -self._end % MINOR_CYCLE, signals=self._sources)
 
-        Sampling takes in whole minor cycles, so that whole words can be shown.
-        """
-        if self._vcd is None:
-            first = max(self._window.from_cycle or 0, machine.cycles)
-            if machine.cycles < first - first % MINOR_CYCLE:
-                return NO_LIMIT, first - first % MINOR_CYCLE, None
-            if self._scout and (orders := self._scout.orders_before(machine)) > machine.orders:
-                return orders, NO_LIMIT, None
-            self._vcd = self._open(machine, first)
-        vcd = self._vcd
-        if vcd.full or machine.orders >= self._last_order or vcd.written_to >= vcd.end:
-            return NO_LIMIT, NO_LIMIT, None
-        # Short stretches, so that sampling ends soon after the file is full.
-        end = min(vcd.end, machine.cycles + _SAMPLED_STRETCH)
-        return self._last_order, end + -end % MINOR_CYCLE, vcd
+    def after_slice(self, machine: Machine, done: Slice) -> None:
+        if self._sampling_from is not None and done.samples is not None:
+            for piece in self._minor_cycles.add(self._sampling_from, done.samples):
+                self._take(*piece)
 
-    def _open(self, machine: HdlMachine, first: int) -> VcdFile:
-        window = self._window
-        self._last_order = machine.orders + (window.for_orders or NO_LIMIT)
-        end = min(window.to_cycle or NO_LIMIT, first + (window.for_cycles or NO_LIMIT))
-        return VcdFile(self._file, self._traces, machine.signals, first, end, self.max_bytes)
+    def _take(self, cycle: int, samples: Samples) -> None:
+        """Pulses wait until the machine has come to the opening, which it may never do."""
+        opening, waiting, history = self._opening, self._history, self._window.history or 0
+        if not opening.found:
+            opening.inspect(cycle, samples)
+        waiting.append((cycle, samples))
+        if opening.found and opening.cycle < min(cycle + len(samples), self._end):
+            self._find_end(cycle, samples)
+            while waiting:
+                self._write(*waiting.popleft(), first=opening.cycle - history)
+        while waiting and waiting[0][0] + len(waiting[0][1]) <= cycle + len(samples) - history:
+            waiting.popleft()
+
+    def _find_end(self, cycle: int, samples: Samples) -> None:
+        self._end = min(self._end, self._opening.cycle + (self._window.for_cycles or NO_LIMIT))
+        if self._orders_left:
+            ends = np.flatnonzero(samples[_ORDER_DONE]) + cycle + 1
+            ends = ends[ends > self._opening.cycle][: self._orders_left]
+            self._orders_left -= len(ends)
+            if not self._orders_left:
+                self._end = min(self._end, int(ends[-1]))
+
+    def _write(self, cycle: int, samples: Samples, first: int) -> None:
+        start, end = max(cycle, first, self.cycles.stop), min(cycle + len(samples), self._end)
+        if self._dump and start < end and not self.capped:
+            self._dump.write(cycle, samples, slice(start - cycle, end - cycle))
+            self.cycles = range(self.cycles.start if self.cycles else start, self._file.end)
 
     def _finish(self, path: Path, keep: Callable[[], None]) -> None:
-        machine = self._machine
-        if machine is None:
+        if self._machine is None:
             return
-        vcd = self._vcd or self._open(machine, max(self._window.from_cycle or 0, machine.cycles))
-        vcd.finish()
+        for piece in self._minor_cycles.rest():
+            self._take(*piece)
+        self._file.finish(self.cycles.stop)
         keep()
         if path.is_file():
-            self.layout = write_layout(path, self._traces, machine.signals, self.cycles)
+            self.layout = write_layout(path, self._traces, self.cycles, self._strict)
+
+
+class _MinorCycles:
+    """Cuts samples at the ends of minor cycles, and holds back one that is unfinished."""
+
+    def __init__(self) -> None:
+        self._held: Piece | None = None
+
+    def add(self, cycle: int, samples: Samples) -> Iterator[Piece]:
+        if self._held and self._held[0] + len(self._held[1]) == cycle:
+            cycle, held = self._held
+            joined = np.concatenate([held.view(np.uint8), samples.view(np.uint8)])
+            samples = joined.view(samples.dtype)
+        head = -cycle % MINOR_CYCLE
+        whole = len(samples) - (len(samples) - head) % MINOR_CYCLE if len(samples) >= head else 0
+        self._held = (cycle + whole, samples[whole:]) if whole < len(samples) else None
+        for start, end in ((0, min(head, whole)), (head, whole)):
+            if start < end:
+                yield cycle + start, samples[start:end]
+
+    def rest(self) -> list[Piece]:
+        return [self._held] if self._held else []
+
+
+def _format_of(path: Path) -> Callable[[BinaryIO, int], WaveFile]:
+    *_, inner, last = ["", "", *map(str.lower, path.suffixes)]
+    if last == SUFFIX:
+        raise SeacError(f"{path}: that name is for the layout; end the waveform's in .vcd")
+    if last in _OTHER_FORMATS + _OTHER_COMPRESSION or (
+        last == ".gz" and inner in (".fst", *_OTHER_FORMATS)
+    ):
+        raise SeacError(f"{path}: a waveform's name ends in .vcd, .vcd.gz or .fst")
+    if last != ".fst":
+        return partial(VcdFile, compressed=last == ".gz")
+    from seac.tools.waveform.fst_file import FstFile, check_fst_available
+
+    check_fst_available(path)
+    return FstFile
 
 
 @contextmanager
@@ -139,25 +201,24 @@ def record_waveform(
     signals: Sequence[str] = (),
     assembly: "Assembly | None" = None,
     megabytes: float | None = None,
-    runner: Callable[..., Stop] = Machine.run,
+    strict: bool = False,
 ) -> Iterator[Waveform]:
-    """Write what its `run` sees to a VCD file, with a GTKWave layout beside it.
+    """Write what the waveform observes to a .vcd, .vcd.gz or .fst file, with a GTKWave layout.
 
-    `signals` are patterns, and `assembly` gives the labels. `runner` stands for `Machine.run`.
-    However the block ends, the pulses seen so far make a whole file.
+    `signals` are patterns, and `assembly` has the labels. `strict` keeps to IEEE 1364, which has
+    no string variables. However the block ends, the pulses seen so far make a whole file.
     """
     path, window = Path(path), window or Window()
+    open_file = _format_of(path)
     check_output(path)
-    if path.suffix.lower() == SUFFIX:
-        raise SeacError(f"{path}: that name is for the layout; end the waveform's in .vcd")
     if megabytes is not None and not 0 < megabytes < NO_LIMIT / MEGABYTE:
-        raise SeacError(f"--vcd-limit must be a number of megabytes above 0, not {megabytes}")
+        raise SeacError(f"the limit must be a number of megabytes above 0, not {megabytes}")
     unlimited = window.has_end and megabytes is None
     max_bytes = NO_LIMIT if unlimited else int((megabytes or DEFAULT_MEGABYTES) * MEGABYTE)
     patterns = [signals] if isinstance(signals, str) else signals
     with ExitStack() as draft:
-        file = draft.enter_context(whole_binary_file(path))
-        waveform = Waveform(file, window, patterns, assembly, max_bytes, runner)
+        file = open_file(draft.enter_context(whole_binary_file(path)), max_bytes)
+        waveform = Waveform(draft.enter_context(closing(file)), window, patterns, assembly, strict)
         try:
             yield waveform
             if waveform._machine is None:

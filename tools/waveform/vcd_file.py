@@ -1,152 +1,166 @@
-"""Samples into a VCD file. pyvcd writes the header and the values; numpy finds the changes."""
+"""The Value Change Dump of IEEE 1364, plain or compressed with gzip."""
 
-import io
-from collections.abc import Mapping, Sequence
-from typing import Any, BinaryIO
+import sys
+import zlib
+from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import BinaryIO
 
 import numpy as np
-from numpy.typing import NDArray
-from vcd.writer import VCDWriter
 
-from seac.hdl.isa import MINOR_CYCLE
-from seac.sim.engines.hdl.simulator import Rows
-from seac.tools.waveform.signals import BLANK, Trace, width_of
+from seac.tools.waveform.changes import SLACK, Changes, Kind, Tag, load
+from seac.tools.waveform.changes import load_code as load_changes
+from seac.tools.waveform.wave_file import Ration, Variable, WaveFile, in_scopes
 
-TOP_SCOPE = "seac"
-_UNKNOWN = BLANK + np.uint64(1)  # worked out from a minor cycle that the run holds only part of
-_END_ROOM = 24  # bytes for the last timestamp
+_STAMP_BYTES = 24  # at most
+_BUFFER_BYTES = 1 << 25  # enough for the worst; the usual takes a tenth
+_CODE_CHARACTERS = bytes(range(ord("!"), ord("~") + 1)).replace(b"#", b"").replace(b"$", b"")
+_GZIP_LEVEL, _GZIP_WRAPPER = 3, 16 + zlib.MAX_WBITS
+_HAS_THREADS = sys.platform != "emscripten"
+
+# A variable's tag is what follows its value, as up to eight bytes, and how many there are.
+# A time is spelt from its last digit, in room that is not in use yet, and then moved into place.
+FUNCTIONS = f"""
+define internal ptr @deliver(ptr %file, ptr %tag, ptr %text, ptr %end) alwaysinline {{
+  {load("code", "tag", 0)}
+  {load("length", "tag", 8)}
+  store i64 %code, ptr %end, align 1
+  %next = getelementptr i8, ptr %end, i64 %length
+  ret ptr %next
+}}
+define internal ptr @stamp(ptr %file, i64 %time, ptr %out) alwaysinline {{
+begin:
+  %newline = getelementptr i8, ptr %out, i32 {2 * _STAMP_BYTES}
+  store i8 10, ptr %newline
+  br label %next_digit
+next_digit:
+  %number = phi i64 [%time, %begin], [%tens, %next_digit]
+  %length = phi i32 [1, %begin], [%longer, %next_digit]
+  %tens = udiv i64 %number, 10
+  %units = urem i64 %number, 10
+  %small = trunc i64 %units to i8
+  %digit = or i8 %small, {ord("0")}
+  %back = sub i32 0, %length
+  %first = getelementptr i8, ptr %newline, i32 %back
+  store i8 %digit, ptr %first
+  %longer = add i32 %length, 1
+  %more = icmp ne i64 %tens, 0
+  br i1 %more, label %next_digit, label %move
+move:
+  %digits = load <{_STAMP_BYTES} x i8>, ptr %first, align 1
+  store i8 {ord("#")}, ptr %out
+  %text = getelementptr i8, ptr %out, i32 1
+  store <{_STAMP_BYTES} x i8> %digits, ptr %text, align 1
+  %next = getelementptr i8, ptr %text, i32 %longer
+  ret ptr %next
+}}"""
 
 
-class VcdFile:
-    """Takes samples of `sources`, and writes those of the cycles from `first` up to `end`."""
+def load_code() -> None:
+    """Compile what a VCD file needs, for a target that keeps what is loaded through it."""
+    load_changes(FUNCTIONS)
 
-    def __init__(
-        self,
-        file: BinaryIO,
-        traces: Sequence[Trace],
-        signals: Mapping[str, Any],
-        first: int,
-        end: int,
-        max_bytes: int,
-    ) -> None:
-        self.sources = list(dict.fromkeys(path for trace in traces for path in trace.sources))
-        self.first = self.written_to = first
-        self.end = end
-        self.full = False
-        self.size = 0
+
+class VcdFile(WaveFile):
+    """While one buffer of text is filled, a second thread compresses and writes the other."""
+
+    functions, pads_vectors = FUNCTIONS, False
+
+    def __init__(self, file: BinaryIO, max_bytes: int, *, compressed: bool = False) -> None:
+        super().__init__(max_bytes)
         self._file = file
-        self._traces = traces
-        self._max_bytes = max_bytes
-        self._failure: OSError | None = None
-        self._held = np.empty((0, len(self.sources)), np.uint64)  # of an unfinished minor cycle
-        self._held_from = 0
-        self._last_values: list[np.uint64] = []
-        self._header = io.StringIO()
-        self._writer = VCDWriter(
-            self._header, "1 us", date="", version="seac", init_timestamp=first
-        )
-        self._variables = []
-        for trace in traces:
-            *groups, name = trace.name.split(".")
-            kind, size = ("string", 1) if trace.text else ("wire", width_of(trace, signals))
-            self._variables.append(
-                self._writer.register_var([TOP_SCOPE, *groups], name, kind, size)
-            )
+        self._gzip = zlib.compressobj(_GZIP_LEVEL, wbits=_GZIP_WRAPPER) if compressed else None
+        self._ration = Ration(max_bytes, self._end_block) if compressed else None
+        self._text_bytes = self._file_bytes = 0
+        self._begun = False
+        self._longest_pulse = _STAMP_BYTES  # bytes
+        self._buffers = [np.empty(0, np.uint8)] * 2
+        self._writer = ThreadPoolExecutor(1) if _HAS_THREADS else None
+        self._writing: Future[None] | None = None
 
-    def add(self, cycle: int, rows: Rows) -> None:
-        if not len(self._held):
-            self._held_from = cycle
-        self._held = np.concatenate([self._held, rows])
-        if head := -self._held_from % MINOR_CYCLE:
-            if len(self._held) < head:
+    def declare(self, variables: Sequence[Variable], names: Sequence[str]) -> list[Tag]:
+        tags, declared = [], {}
+        for number, variable in enumerate(variables):
+            code = _code(number)
+            kind = "string 1" if variable.width is None else f"wire {variable.width}"
+            declared |= dict.fromkeys(variable.names, f"{kind} {code}")
+            tail = f"{' ' * (variable.kind != Kind.BIT)}{code}\n".encode()
+            tags.append((int.from_bytes(tail, "little"), len(tail)))
+            self._longest_pulse += 1 + variable.longest + len(tail)
+        lines = ["$timescale 1 us $end", "$version seac $end"]
+        for left, entered, name in in_scopes(names):
+            lines += ["$upscope $end"] * left + [f"$scope module {each} $end" for each in entered]
+            if name:
+                lines.append(f"$var {declared[name]} {name.rpartition('.')[2]} $end")
+        self._put("\n".join([*lines, "$enddefinitions $end\n"]).encode())
+        return tags
+
+    def spell(self, value: str, width: int | None) -> bytes:
+        return f"{'s' if width is None else 'b'}{value}".encode()
+
+    def write(self, changes: Changes) -> None:
+        while changes.left and not self.full:
+            pulses = min(changes.left, _BUFFER_BYTES // self._longest_pulse) if self._begun else 1
+            if self._ration and not (pulses := self._ration.grant(pulses)):
+                self.full = True
                 return
-            self._release(head)
-        self._release(len(self._held) - len(self._held) % MINOR_CYCLE)
+            text = self._spell(changes, pulses)
+            self.end = changes.time
+            if not self._begun:
+                stamp, values = bytes(text).split(b"\n", 1)
+                text, self._begun = memoryview(b"%s\n$dumpvars\n%s$end\n" % (stamp, values)), True
+            self._put(text if self._ration else self._what_fits(text))
 
-    def finish(self) -> None:
-        """End the file one pulse after the last one written."""
-        if self._failure:
-            raise self._failure
-        self._release(len(self._held))
-        if self.size:
-            self._put(f"#{self.written_to}\n".encode())
+    def finish(self, end: int) -> None:
+        self._put(f"#{end}\n".encode())
+        self._wait()
+        if self._gzip:
+            self._file.write(self._gzip.flush())
+
+    def close(self) -> None:
+        if self._writer:
+            self._writer.shutdown()
+
+    def _spell(self, changes: Changes, pulses: int) -> memoryview:
+        self._buffers.reverse()
+        if len(self._buffers[0]) < (most := pulses * self._longest_pulse + SLACK):
+            self._buffers[0] = np.empty(most, np.uint8)
+        return self._buffers[0].data[: changes.spell(pulses, 0, self._buffers[0])]
+
+    def _what_fits(self, text: memoryview) -> memoryview:
+        """Whole pulses, with room left for the last time."""
+        room = max(self.max_bytes - self._text_bytes - _STAMP_BYTES, 0)
+        if len(text) <= room:
+            return text
+        whole = bytes(text)
+        cut = whole.rfind(b"\n#", 0, room + 1) + 1
+        self.full, self.end = True, int(whole[cut + 1 : whole.index(b"\n", cut)])
+        return text[:cut]
+
+    def _end_block(self) -> int:
+        assert self._gzip
+        self._wait()
+        self._file_bytes += self._file.write(self._gzip.flush(zlib.Z_SYNC_FLUSH))
+        return self._file_bytes
+
+    def _put(self, text: bytes | memoryview) -> None:
+        self._wait()
+        self._text_bytes += len(text)
+        if self._writer:
+            self._writing = self._writer.submit(self._store, text)
         else:
-            self._put_header()
+            self._store(text)
 
-    def _release(self, count: int) -> None:
-        """Write either whole minor cycles or part of one."""
-        rows, cycle = self._held[:count], self._held_from
-        self._held, self._held_from = self._held[count:], cycle + count
-        wanted = slice(max(self.written_to - cycle, 0), max(self.end - cycle, 0))
-        if self.full or not len(rows[wanted]):
-            return
-        samples = dict(zip(self.sources, np.ascontiguousarray(rows.T), strict=True))
-        columns = [_values(trace, samples)[wanted] for trace in self._traces]
-        if not self.size:
-            for index, variable in enumerate(self._variables):
-                self._writer.change(
-                    variable, self.first, self._spell(index, int(columns[index][0]))
-                )
-            self._put_header()
-            self._last_values = [column[0] for column in columns]
-        self._put_changes(cycle + wanted.start, columns)
+    def _store(self, text: bytes | memoryview) -> None:
+        self._file_bytes += self._file.write(self._gzip.compress(text) if self._gzip else text)
 
-    def _put_changes(self, cycle: int, columns: Sequence[Rows]) -> None:
-        changed = np.zeros((len(columns[0]), 1 + len(columns)), bool)
-        for index, (column, last) in enumerate(zip(columns, self._last_values, strict=True), 1):
-            changed[:, index] = np.diff(column, prepend=last) != 0
-        changed[:, 0] = changed.any(axis=1)
-        pulses, owners = changed.nonzero()
-        # Column 0 holds the timestamps, so the lines are in the file's order already.
-        lines = np.empty(len(pulses), object)
-        for index in np.flatnonzero(changed.any(axis=0)).tolist():
-            own = np.flatnonzero(owners == index)
-            if index:
-                lines[own] = self._lines(index - 1, columns[index - 1][pulses[own]])
-            else:
-                lines[own] = [f"#{time}" for time in (pulses[own] + cycle).tolist()]
-        text = "\n".join([*lines.tolist(), ""]).encode()
-
-        self._last_values = [column[-1] for column in columns]
-        self.written_to = cycle + len(changed)
-        room = max(self._max_bytes - self.size - _END_ROOM, 0)
-        if len(text) > room:
-            cut = text.rfind(b"\n#", 0, room) + 1
-            self.full, self.written_to = True, int(text[cut + 1 : text.index(b"\n", cut)])
-            text = text[:cut]
-        self._put(text)
-
-    def _lines(self, index: int, values: Rows) -> NDArray[Any]:
-        distinct, places = np.unique(values, return_inverse=True)
-        line = self._variables[index].format_value
-        spelt = [line(self._spell(index, value), False) for value in distinct.tolist()]
-        return np.array(spelt, object)[places]
-
-    def _spell(self, index: int, value: int) -> int | str:
-        trace = self._traces[index]
-        if trace.work_out and value >= BLANK:
-            return "-" if value == BLANK else "?" if trace.text else "x"
-        return trace.text(value) if trace.text else value
-
-    def _put_header(self) -> None:
-        self._writer.close()
-        self._put(self._header.getvalue().encode())
-
-    def _put(self, data: bytes) -> None:
-        try:
-            self._file.write(data)
-        except OSError as error:
-            self._failure = error  # the file has a gap now, and must not be kept
-            raise
-        self.size += len(data)
+    def _wait(self) -> None:
+        """A failure is raised every time, since the file has a gap and must not be kept."""
+        if self._writing:
+            self._writing.result()
 
 
-def _values(trace: Trace, samples: Mapping[str, Rows]) -> Rows:
-    sources = [samples[path] for path in trace.sources]
-    if trace.work_out is None:
-        return sources[0]
-    minor_cycles, part = divmod(len(sources[0]), MINOR_CYCLE)
-    if part:
-        return np.full(part, _UNKNOWN)
-    values = trace.work_out(*(source.reshape(minor_cycles, MINOR_CYCLE) for source in sources))
-    return np.broadcast_to(values, (minor_cycles, MINOR_CYCLE)).ravel()
+def _code(number: int) -> str:
+    """A variable's name in the body of the file."""
+    more, last = divmod(number, len(_CODE_CHARACTERS))
+    return (_code(more - 1) if more else "") + chr(_CODE_CHARACTERS[last])

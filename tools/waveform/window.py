@@ -1,17 +1,20 @@
 """The stretch of a run that a waveform covers."""
 
-from dataclasses import dataclass, fields
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
 
 from seac.sim.errors import SeacError
-from seac.tools.asm.addresses import find_address
-from seac.tools.waveform.trigger import Trigger, trial_trigger
+from seac.sim.observer import NO_LIMIT
+from seac.tools.common.ranges import check_whole
 
-if TYPE_CHECKING:
-    from seac.tools.asm import Assembly
+MAX_HISTORY = 1_000_000  # pulses, which wait in memory for the trigger
 
-_OPENINGS = ("from_cycle", "from_label", "from_store", "from_trial")
-_LEAST = {"from_cycle": 0, "to_cycle": 0}  # the other numbers start at 1
+_COUNTED_OPENINGS = ("from_label", "from_store", "from_value", "from_overflow")
+_OPENINGS = ("from_cycle", "from_trial", *_COUNTED_OPENINGS)
+_RANGES = {
+    **dict.fromkeys(("from_cycle", "to_cycle"), (0, NO_LIMIT)),
+    **dict.fromkeys(("from_trial", "occurrence", "for_cycles", "for_orders"), (1, NO_LIMIT)),
+    "history": (0, MAX_HISTORY),
+}
 
 
 @dataclass(frozen=True)
@@ -22,24 +25,28 @@ class Window:
     from_label: str | int | None = None  # with the order that stands there
     from_store: str | int | None = None  # with an order that stores there
     from_trial: int | None = None
-    occurrence: int | None = None  # which such order, from 1
+    occurrence: int | None = None  # which such order or moment, from 1
     to_cycle: int | None = None  # the first pulse left out
     for_cycles: int | None = None
     for_orders: int | None = None
+    from_value: str | None = None  # a condition on words, or on signals
+    from_overflow: bool = False  # with an order that overflows
+    history: int | None = None  # pulses before it opens that are shown too
 
     def __post_init__(self) -> None:
-        openings = [_option(name) for name in _OPENINGS if getattr(self, name) is not None]
+        for name, (least, most) in _RANGES.items():
+            if (value := getattr(self, name)) is not None:
+                object.__setattr__(self, name, check_whole(name, value, least, most))
+        openings = [name for name in _OPENINGS if self._has(name)]
         if len(openings) > 1:
             raise SeacError(f"a window opens in one way: give {openings[0]} or {openings[1]}")
-        if self.occurrence is not None and self.from_label is None and self.from_store is None:
-            raise SeacError("--occurrence goes with --from-label or --from-store")
-        for name in {field.name for field in fields(self)} - {"from_label", "from_store"}:
-            value, least = getattr(self, name), _LEAST.get(name, 1)
-            if value is not None and value < least:
-                raise SeacError(f"{_option(name)} must be {least} or more, not {value}")
+        if self.occurrence and not set(openings).intersection(_COUNTED_OPENINGS):
+            raise SeacError(f"occurrence goes with one of {', '.join(_COUNTED_OPENINGS)}")
+        if self.history and not openings:
+            raise SeacError(f"history goes with one of {', '.join(_OPENINGS)}")
         if self.to_cycle is not None and self.to_cycle <= (self.from_cycle or 0):
             raise SeacError(
-                f"the window is empty: --to-cycle must be above {self.from_cycle or 0}, "
+                f"the window is empty: to_cycle must be above {self.from_cycle or 0}, "
                 "where it opens"
             )
 
@@ -47,15 +54,6 @@ class Window:
     def has_end(self) -> bool:
         return any((self.to_cycle, self.for_cycles, self.for_orders))
 
-    def trigger(self, assembly: "Assembly | None") -> Trigger | None:
-        if self.from_trial is not None:
-            return trial_trigger(assembly, self.from_trial)
-        place = self.from_store if self.from_label is None else self.from_label
-        if place is None:
-            return None
-        address = find_address(place, assembly)
-        return Trigger(address, self.occurrence or 1, by_store=self.from_label is None)
-
-
-def _option(name: str) -> str:
-    return "--" + name.replace("_", "-")
+    def _has(self, name: str) -> bool:
+        value = getattr(self, name)
+        return value is not None and value is not False

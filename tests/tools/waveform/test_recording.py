@@ -7,9 +7,12 @@ from random_programs import random_program
 from traces import amaranth_simulator, read_changes, sampled
 
 from seac.hdl.isa import Op
+from seac.hdl.steps import Step
 from seac.sim.engines import create_machine
 from seac.sim.errors import SeacError
+from seac.sim.lockstep import Lockstep
 from seac.sim.machine import Stop
+from seac.sim.words import format_word
 from seac.tools.asm import Source, assemble
 from seac.tools.waveform import Window, list_signals, record_waveform
 
@@ -39,16 +42,15 @@ def order_starts():
             return [*starts, (None, machine.cycles)]
 
 
-@pytest.fixture
-def vcd(tmp_path):
-    return tmp_path / "run.vcd"
-
-
 def record(vcd, window=None, *, machine=None, limits=(), **options):
     machine = machine or create_machine(PROGRAM.image)
     with record_waveform(vcd, window, assembly=PROGRAM, **options) as waveform:
         waveform.run(machine, **dict(limits))
     return waveform
+
+
+def plain(name):
+    return re.sub(r"[._$]+", "_", name)
 
 
 def assert_whole(vcd, cycles):
@@ -87,15 +89,20 @@ def test_every_signal_matches_amaranths_own_trace(vcd, tmp_path, seed, cycles):
         simulator.run_until(cycles.stop * 1e-6)
 
     ours, theirs = read_changes(vcd), read_changes(tmp_path / "amaranth.vcd")
+    twins = {plain(name.removeprefix("bench.top.seac.")): each for name, each in theirs.items()}
+    twins |= {plain(name.removeprefix("bench.top.")): each for name, each in theirs.items()}
+    assert "seac.hdl.arithmetic.beta_in" in ours  # which is local to its `elaborate`
     for name, changes in ours.items():
-        twin = theirs["bench.top." + name.removeprefix("seac.hdl.").replace(".", "__")]
+        twin = twins[plain(name.removeprefix("seac.hdl."))]
         expected = sampled(twin, [cycle * FEMTOSECONDS for cycle in cycles])
+        expected = [Step[each].value if each in Step.__members__ else each for each in expected]
         assert sampled(changes, cycles) == expected, name
     assert sum(len(changes) > 2 for changes in ours.values()) > 50
 
 
-def test_the_amaranth_engine_writes_the_same_file(vcd, tmp_path):
-    options = {"window": Window(from_cycle=100), "limits": {"max_cycles": 700}}
+@pytest.mark.parametrize("signals", ["default", pytest.param("*", marks=pytest.mark.slow)])
+def test_the_amaranth_engine_writes_the_same_file(vcd, tmp_path, signals):
+    options = {"signals": signals, "window": Window(from_cycle=100), "limits": {"max_cycles": 700}}
     record(vcd, **options)
     record(tmp_path / "slow.vcd", machine=create_machine(PROGRAM.image, "amaranth"), **options)
     assert (tmp_path / "slow.vcd").read_bytes() == vcd.read_bytes()
@@ -119,6 +126,41 @@ def test_words_and_names_stand_beside_their_bits(vcd):
     bits = sampled(changes["seac.bus.write_bus"], range(start, start + 45))
     assert sum(bit << place for place, bit in enumerate(bits)) == 0x90000000000 << 1
     assert_whole(vcd, waveform.cycles)
+
+
+def test_the_default_set_has_the_williams_shift_register(vcd):
+    record(vcd, Window(from_label="square", for_orders=1))
+    held = [word for _, word in read_changes(vcd)["seac.williams.shift_register"]]
+    assert PROGRAM.image.words[PROGRAM.address("x")] in held
+
+
+def test_it_follows_the_model(vcd):
+    machine = create_machine(PROGRAM.image, model="words-per-line=4,multiplier-digits=2")
+    cycles = record(vcd, machine=machine).cycles
+    changes, memory = read_changes(vcd), PROGRAM.image.memory()
+    assert max(number for _, number in changes["seac.arithmetic.round"]) in (21, 22)
+    assert max(number for _, number in changes["seac.clock.minor_cycle"]) == 3
+    times = cycles[48::48]
+    addresses, words = (
+        sampled(changes[f"seac.mercury.{n}"], times) for n in ("passing", "word_passing")
+    )
+    passed = {
+        at: word
+        for at, word in zip(addresses, words, strict=True)
+        if at != PROGRAM.address("count")
+    }
+    assert passed == {at: format_word(memory[at]) for at in passed}
+    assert max(passed) > 4
+
+
+def test_it_shares_a_run_with_other_observers(vcd, tmp_path):
+    record(tmp_path / "alone.vcd", Window(from_label="square"))
+    machine, logs, other = create_machine(PROGRAM.image), [], tmp_path / "other.vcd"
+    with record_waveform(other, Window(from_cycle=1077, for_cycles=500), signals="io") as second:
+        with machine.observed_by(Lockstep(), second):
+            record(vcd, Window(from_label="square"), machine=machine, limits={"log": logs.append})
+    assert vcd.read_bytes() == (tmp_path / "alone.vcd").read_bytes()
+    assert (second.cycles, sum(map(len, logs))) == (range(1077, 1577), machine.orders)
 
 
 def test_names_are_plain_and_unique(vcd):
@@ -228,7 +270,7 @@ def test_the_file_is_whole_after_ctrl_c_or_an_error(vcd, mishap, kind):
         (lambda vcd: record(vcd.with_suffix(".gtkw")), "for the layout"),
         (lambda _: Window(from_cycle=5, from_trial=1), "opens in one way"),
         (lambda _: Window(from_cycle=5, to_cycle=5), "empty"),
-        (lambda _: Window(for_orders=0), "1 or more"),
+        (lambda _: Window(for_orders=0), "from 1 to"),
         (lambda _: Window(occurrence=2), "goes with"),
     ],
 )

@@ -1,3 +1,4 @@
+import gzip
 import json
 import re
 import shutil
@@ -43,6 +44,15 @@ def test_a_machine_that_sticks_leaves_a_whole_file(seac, tmp_path):
     done = seac("run", FOLDER / "illegal.img", "--vcd", "a.vcd", "--json", expect=1)
     assert last_lines(tmp_path / "a.vcd")[-1] == f"#{json.loads(done.stdout)['cycles']}"
     assert read_changes(tmp_path / "a.vcd")["seac.control.operation"][-1][1] == "illegal"
+
+
+def test_the_file_and_its_window_follow_their_options(seac, tmp_path):
+    (tmp_path / "a.seac").write_text("again: add x, x, x, again\nx: .int 1\n")
+    run = ("run", "a.seac", "--max-orders", 99, "--vcd", "a.vcd.gz", "--vcd-strict")
+    seac(*run, "--from-overflow", "--history", 100, "--for-cycles", 20)
+    text = gzip.decompress((tmp_path / "a.vcd.gz").read_bytes()).decode()
+    assert (text.count("\n#"), "$var string" in text) == (121, False)
+    assert "--history goes with" in seac(*run, "--history", 100, expect=2).stderr
 
 
 def test_the_cap_is_reported_even_with_json(seac):
