@@ -11,8 +11,10 @@ SUBFOLDER = "/museum/seac/"
 
 
 class StaticHost(SimpleHTTPRequestHandler):
+    folder = SITE
+
     def __init__(self, *arguments):
-        super().__init__(*arguments, directory=SITE)
+        super().__init__(*arguments, directory=self.folder)
 
     def translate_path(self, path):
         inside = path.startswith(SUBFOLDER)
