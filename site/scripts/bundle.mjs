@@ -21,4 +21,5 @@ await Promise.all([
     assetNames: "fonts/[name]",
   }),
   build({ ...common, entryPoints: { seac: "src/seac.ts", worker: "src/python/worker.ts" } }),
+  build({ ...common, entryPoints: ["src/guard.ts"], format: "iife", target: "es2015" }),
 ]);

@@ -5,4 +5,9 @@ import { loadPyodide } from "pyodide";
 const [script, folder] = process.argv.slice(2);
 const pyodide = await loadPyodide();
 pyodide.mountNodeFS("/work", folder);
-pyodide.runPython(readFileSync(script, "utf8"));
+try {
+  pyodide.runPython(readFileSync(script, "utf8"));
+} catch (error) {
+  console.error(error.message); // Node's own report would quote a line of a million characters
+  process.exitCode = 1;
+}

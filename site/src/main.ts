@@ -1,37 +1,26 @@
 import "./styles/base.css";
 import "./styles/shell.css";
 import { startPython } from "./python/client";
-import { h, setChildren } from "./shell/dom";
-import { messageOf, showError } from "./shell/notices";
+import { showFailure } from "./shell/failure";
+import { showError } from "./shell/notices";
 import { startRouter } from "./shell/router";
 
 const status = document.getElementById("loading") as HTMLElement;
 const bar = status.querySelector("progress") as HTMLProgressElement;
+const { dataset } = document.documentElement;
 
-function showFailure(error: unknown): void {
-  status.className = "notice";
-  status.role = "alert";
-  setChildren(
-    status,
-    h("p", {}, messageOf(error)),
-    h("button", { type: "button", onclick: () => location.reload() }, "Try again"),
-  );
-}
-
-document.documentElement.dataset.python = "loading";
-startPython((share) => {
-  if (share < 1) bar.value = share;
-  else bar.removeAttribute("value");
-}).then(
-  () => {
-    document.documentElement.dataset.python = "ready";
+dataset.python = "loading";
+startPython({
+  onLoading(share) {
+    if (share < 1) bar.value = share;
+    else bar.removeAttribute("value");
+  },
+  onReady() {
+    dataset.python = "ready";
     status.hidden = true;
   },
-  (error) => {
-    document.documentElement.dataset.python = "broken";
-    showFailure(error);
-  },
-);
+  onFailure: ({ message }) => showFailure(message),
+});
 addEventListener("unhandledrejection", (event) => {
   event.preventDefault();
   showError(event.reason);

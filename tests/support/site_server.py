@@ -45,4 +45,6 @@ def chromium():
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        no_other_hosts = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+        program = shutil.which("chromium")
+        yield playwright.chromium.launch(executable_path=program, args=[no_other_hosts])

@@ -2,6 +2,7 @@
 import { loadPyodide, type PyodideAPI } from "pyodide";
 import { info } from "../../node_modules/pyodide/pyodide-lock.json";
 import { type Bytes, download, downloadAtOnce, fetchManifest, filesOf } from "./download";
+import { TOO_OLD } from "./failures";
 
 export type Reply = [kind: "progress" | "result" | "error", json: string, buffers: Uint8Array[]];
 
@@ -15,9 +16,6 @@ export interface Dispatcher {
 interface Emscripten {
   _module: { memory: WebAssembly.Memory };
 }
-
-const TOO_OLD =
-  "This browser is too old to run SEAC. Chrome 112, Firefox 121 or Safari 18.2 will do, or later.";
 
 export async function boot(base: string, report: (share: number) => void): Promise<Dispatcher> {
   if (!("WebAssembly" in self && "DecompressionStream" in self)) throw new Error(TOO_OLD);
@@ -39,10 +37,11 @@ export async function boot(base: string, report: (share: number) => void): Promi
   ]);
   for (const pack of packs) unpack(pyodide, pack);
   const usual = new Map(filesOf(machine));
+  for (const code of usual.values()) if (!WebAssembly.validate(code)) throw new Error(TOO_OLD);
   const keys = [...usual.keys(), ...Object.keys(manifest.rareModules)];
   pyodide.pyimport("seac.tools.web.start").start(keys, (key: string) => {
     const code = usual.get(key) ?? downloadAtOnce(base, manifest.rareModules[key] ?? key);
-    return code && instantiate(pyodide, code);
+    return code && WebAssembly.validate(code) ? instantiate(pyodide, code) : undefined;
   });
   const dispatch = pyodide.pyimport("seac.tools.web.dispatch");
   const [begin, resume] = [dispatch.begin, dispatch.resume];

@@ -1,4 +1,5 @@
 // The one module that talks to the worker.
+import { downloadFailure } from "./failures";
 import type { FromWorker, ToWorker } from "./protocol";
 
 export interface CallOptions<Progress> {
@@ -18,6 +19,7 @@ const BASE = new URL(".", import.meta.url);
 const pending = new Map<number, Pending>();
 let calls = 0;
 let started: Promise<Worker> | undefined;
+let failure: PythonFailure | undefined;
 
 /**
  * Returns a function that calls `@exposed` Python: "play.begin" is `begin` in tools/web/play.py.
@@ -46,25 +48,40 @@ export function remote<Args extends object, Result, Progress = never>(name: stri
   };
 }
 
-/** Starts Python, unless it has been. `onLoading` hears the share that has been downloaded. */
-export function startPython(onLoading?: (share: number) => void): Promise<Worker> {
+/** Python could not start, or has stopped for good. Every later call rejects with this. */
+export class PythonFailure extends Error {}
+
+interface Listener {
+  /** Hears the share that has been downloaded. */
+  onLoading(share: number): void;
+  onReady(): void;
+  onFailure(failure: PythonFailure): void;
+}
+
+/** Starts Python, unless it has been. */
+export function startPython(listener?: Listener): Promise<Worker> {
   started ??= new Promise<Worker>((resolve, reject) => {
     const worker = createWorker();
     const fail = (message: string) => {
       worker.terminate();
-      reject(new Error(message));
-      for (const call of pending.values()) call.reject(new Error(message));
+      failure = new PythonFailure(message);
+      reject(failure);
+      for (const call of pending.values()) call.reject(failure);
+      listener?.onFailure(failure);
     };
-    worker.onerror = (event) => fail(event.message ?? "worker.js could not be downloaded.");
+    worker.onerror = (event) => fail(event.message || downloadFailure("worker.js").message);
     worker.onmessage = ({ data }: MessageEvent<FromWorker>) => {
-      if (data.kind === "loading") onLoading?.(data.share);
-      else if (data.kind === "ready") resolve(worker);
+      if (data.kind === "loading") listener?.onLoading(data.share);
       else if (data.kind === "broken") fail(data.message);
-      else answer(data);
+      else if (data.kind !== "ready") answer(data);
+      else {
+        resolve(worker);
+        listener?.onReady();
+      }
     };
     send(worker, { kind: "start", base: BASE.href });
   });
-  return started;
+  return failure ? Promise.reject(failure) : started;
 }
 
 function createWorker(): Worker {

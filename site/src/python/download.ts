@@ -1,4 +1,7 @@
 // Fetches the files that Python needs. tools/web/publish/packs.py describes their format.
+import { downloadFailure } from "./failures";
+
+const MANIFEST = "manifest.json";
 
 export interface Manifest {
   runtime: string;
@@ -13,17 +16,14 @@ export interface Manifest {
 }
 
 export async function fetchManifest(base: string): Promise<Manifest> {
-  return (await fetchFile(base, "manifest.json", "no-cache")).json();
+  const response = await fetchFile(base, MANIFEST, "no-cache");
+  return response.json().catch(() => Promise.reject(downloadFailure(MANIFEST)));
 }
 
 async function fetchFile(base: string, name: string, cache?: RequestCache): Promise<Response> {
   const response = await fetch(new URL(name, base), { cache }).catch(() => undefined);
   if (!response?.ok) throw downloadFailure(name);
   return response;
-}
-
-function downloadFailure(name: string): Error {
-  return new Error(`${name} could not be downloaded. Check the connection, and try again.`);
 }
 
 export type Bytes = Uint8Array<ArrayBuffer>;

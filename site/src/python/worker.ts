@@ -31,7 +31,10 @@ function deliver(id: number, slice: () => Reply): void {
   try {
     reply = slice();
   } catch (error) {
-    send({ kind: "broken", message: `Python has stopped (${error}). Reload the page.` });
+    send({
+      kind: "broken",
+      message: `The machine’s Python has crashed (${error}). Reload the page.`,
+    });
     return;
   }
   const [kind, json, buffers] = reply;

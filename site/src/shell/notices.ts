@@ -1,4 +1,5 @@
 // Messages that do not belong to one part of a view.
+import { PythonFailure } from "../python/client";
 import { h, setChildren } from "./dom";
 
 const notices = document.getElementById("notices") as HTMLElement;
@@ -6,7 +7,7 @@ const announcements = document.getElementById("announcements") as HTMLElement;
 
 /** Shows an error above the view, until it is dismissed or the visitor moves on. */
 export function showError(error: unknown): void {
-  if (isCancellation(error)) return;
+  if (isCancellation(error) || error instanceof PythonFailure) return; // main.ts shows that one
   setChildren(
     notices,
     h(

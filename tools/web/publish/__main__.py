@@ -5,6 +5,7 @@ import subprocess
 from seac.tools.web.publish import python_files
 from seac.tools.web.publish.engines import engines
 from seac.tools.web.publish.folders import OUTPUT, PYODIDE, SOURCE
+from seac.tools.web.publish.licences import write_licences
 from seac.tools.web.publish.packs import write_manifest
 from seac.tools.web.publish.report import write_report
 
@@ -37,6 +38,7 @@ def main() -> None:
     draft = parser.parse_args().draft
     write_pages()
     write_python(every_model=not draft)
+    write_licences(python_files.downloaded_libraries())
     if not draft:
         write_report()
     print(f"The site is in {OUTPUT}")

@@ -38,7 +38,7 @@ def standard_library() -> bytes:
 
 
 def libraries() -> Files:
-    return compiled(_installed(_without(_UNUSED_IN_LIBRARIES, _download_libraries())))
+    return compiled(_installed(_without(_UNUSED_IN_LIBRARIES, downloaded_libraries())))
 
 
 def package() -> Files:
@@ -56,7 +56,7 @@ def package() -> Files:
     }
 
 
-def _download_libraries() -> Files:
+def downloaded_libraries() -> Files:
     lines = (SOURCE / "requirements.txt").read_text().splitlines()
     names = [line for line in lines if line and not line.startswith("#")]
     arguments = [
