@@ -40,6 +40,8 @@ def resume(call: int) -> Reply:
         return finished.value  # type: ignore[no-any-return]
     except SeacError as error:
         return "error", str(error), []
+    except ModuleNotFoundError as error:
+        return "error", f"this needs {error.name}, which the site lacks: use the command line", []
     except Exception as error:
         traceback.print_exc()
         return "error", f"This is a fault of ours, not yours: {error!r}", []

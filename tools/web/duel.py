@@ -7,9 +7,9 @@ from typing import Any
 from seac.hdl.isa import PULSES_PER_SECOND
 from seac.sim.errors import SeacError
 from seac.sim.machine import NO_LIMIT
-from seac.tools.common.units import format_cycles
+from seac.tools.common.units import format_count, format_cycles
 from seac.tools.game import Match, Score
-from seac.tools.game.describe import describe_settings, luck_limit
+from seac.tools.game.describe import describe_settings
 from seac.tools.game.players import FAMILIES, LEARNERS, OPPONENTS
 from seac.tools.game.settings import player_name
 from seac.tools.web.dispatch import exposed
@@ -82,11 +82,10 @@ def advance(place: int, until: float | None) -> Stretch:
 
 
 def _describe_ending(match: Match) -> str:
-    trials, lead, _ = point_of(match.score)
+    trials, lead, luck = point_of(match.score)
+    after = f"After {format_count(trials, 'trial')}"
     if not lead:
-        return f"After {trials:,} trials the game is drawn."
+        return f"{after} the game is drawn."
     winner = "learner" if lead > 0 else "opponent"
-    luck = (
-        "which luck alone could do" if abs(lead) <= luck_limit(trials) else "which is beyond luck"
-    )
-    return f"After {trials:,} trials the {winner} is ahead by {abs(lead):,}, {luck}."
+    side = "inside" if abs(lead) <= luck else "outside"
+    return f"{after} the {winner} is ahead by {abs(lead):,}, {side} the band of luck."

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from seac.sim.errors import SeacError
-from seac.tools.common.units import format_cycles
 from seac.tools.game import Match
 from seac.tools.game.describe import habits, judge_score, luck_limit
 from seac.tools.web.dispatch import exposed
@@ -29,7 +28,6 @@ class Verdict:
     formula: str | None
     fit: float | None
     habits: list[str]
-    machine_time: str
 
 
 @exposed
@@ -44,10 +42,8 @@ def begin(options: dict[str, Any]) -> Opening:
 
 @exposed
 def move(move: int) -> dict[str, Any]:
-    match = _current()
-    trial = match.move(move)
-    more = {"matched": trial.matched, "point": point_of(trial.score), "over": match.over}
-    return trial._asdict() | more
+    trial = _current().move(move)
+    return trial._asdict() | {"matched": trial.matched, "point": point_of(trial.score)}
 
 
 @exposed
@@ -63,7 +59,6 @@ def finish() -> Verdict:
         strategy.formula,
         strategy.fit,
         habits(match.game, result, _MOST_HABITS),
-        format_cycles(result.cycles),
     )
 
 

@@ -29,7 +29,6 @@ export interface Trial {
   odds: number;
   before: number;
   after: number;
-  over: boolean;
 }
 
 export interface Verdict {
@@ -38,7 +37,6 @@ export interface Verdict {
   formula: string | null;
   fit: number | null;
   habits: string[];
-  machine_time: string;
 }
 
 export const visitor = {

@@ -30,6 +30,7 @@ export class Duel {
   );
 
   constructor() {
+    this.numbers.element.prepend(h("p", { class: "typed" }, "The learner’s numbers"));
     this.numbers.reset([]);
   }
 
@@ -38,6 +39,7 @@ export class Duel {
     const { place } = this;
     const opening = await duel.begin({ place, options }, { signal });
     this.scores.name(opening.learner, opening.opponent);
+    this.element.classList.remove("over");
     this.chart.reset();
     this.numbers.reset(opening.stimuli);
     this.settings.textContent = `Settings: ${opening.settings}.`;
@@ -46,7 +48,7 @@ export class Duel {
     let unshown = stretch.points;
     let [lastFrame, lastPicture] = [performance.now() / 1000, 0];
     while (!stretch.ending) {
-      if (Number.isFinite(this.speed)) await new Promise(requestAnimationFrame);
+      await this.nextTurn(signal);
       const now = performance.now() / 1000;
       const until = stretch.seconds + this.speed * Math.min(now - lastFrame, LONGEST_FRAME_SECONDS);
       lastFrame = now;
@@ -64,6 +66,11 @@ export class Duel {
     this.show({ ...stretch, points: unshown });
     announce(stretch.ending);
     return stretch;
+  }
+
+  private async nextTurn(signal?: AbortSignal): Promise<void> {
+    if (Number.isFinite(this.speed)) await new Promise(requestAnimationFrame);
+    while (this.speed === 0 && !signal?.aborted) await new Promise(requestAnimationFrame);
   }
 
   private show({ points, score, numbers, machine_time, ending }: Stretch): void {

@@ -27,7 +27,7 @@ export class VisitorGame {
   private readonly finishButton = h(
     "button",
     { type: "button", onclick: () => this.finish() },
-    "End here, and hear my rule",
+    "End here: what is my rule?",
   );
   private readonly coins = [this.coinButton(0, "←"), this.coinButton(1, "→")] as const;
   private readonly table = h(

@@ -4,15 +4,9 @@ import { field, select } from "../shell/fields";
 import { isCancellation, messageOf } from "../shell/notices";
 import { duel } from "./calls";
 import { Duel } from "./duel";
+import { glossary } from "./glossary";
+import { HISTORIC_GAMES } from "./history";
 import { PlayerChoice } from "./player-choice";
-
-const GAMES: Record<string, string> = {
-  "The 25% game": "opponent=inverse:25",
-  "The 10% game": "opponent=inverse:10&timeConstant=30",
-  "The echo": "opponent=echo:10&timeConstant=2&lead=1000",
-  "The sequence that beats it": "opponent=debruijn:5&stimulus=opponent:4&timeConstant=16",
-  "Shannon’s machine against SEER": "learner=shannon&opponent=seer&trials=2000",
-};
 
 const SETTINGS: [name: string, label: string, usual: string][] = [
   ["timeConstant", "Time constant", "4"],
@@ -37,13 +31,15 @@ export class Watch {
   private readonly inputs = SETTINGS.map(([name, , usual]) =>
     h("input", { name, placeholder: usual, autocapitalize: "off", spellcheck: "false" }),
   );
-  private readonly speed = select({ 1: "As in 1954", 30: "30 times that", Infinity: "Flat out" });
+  private readonly speed = select({ 1: "As in 1954", 30: "30 times as fast as in 1954", Infinity: "Flat out" });
   private readonly pause = h(
     "button",
     { type: "button", disabled: true, onclick: () => this.setPaused(!this.paused) },
     "Pause",
   );
   private readonly problem = h("div", { role: "alert" });
+  private readonly gameLinks = HISTORIC_GAMES.map(({ title, query }) => h("a", { class: "button", href: `#play/watch?${query}` }, title));
+  private readonly story = h("p", { class: "story" });
   readonly element = h(
     "div",
     {},
@@ -54,17 +50,11 @@ export class Watch {
       "Kirsch also set the animal against other routines. Both players run on the machine, and " +
         "you can see each of the animal’s numbers as it learns.",
     ),
-    h(
-      "nav",
-      { class: "row games", "aria-label": "Games from the 1950s" },
-      Object.entries(GAMES).map(([title, query]) =>
-        h("a", { class: "button", href: `#play/watch?${query}` }, title),
-      ),
-    ),
+    h("nav", { class: "row games", "aria-label": "Games from the 1950s" }, this.gameLinks),
     h(
       "div",
       { class: "watch" },
-      h("div", { class: "card" }, this.problem, this.duel.element),
+      h("div", { class: "card" }, this.story, this.problem, this.duel.element),
       h(
         "form",
         { onsubmit: (event) => this.submit(event), "aria-label": "Settings" },
@@ -79,6 +69,7 @@ export class Watch {
         ),
       ),
     ),
+    glossary(),
   );
   private readonly offered = duel.players({}).then(({ learners, opponents }) => {
     this.learner.offer(learners);
@@ -97,6 +88,7 @@ export class Watch {
     this.stop();
     this.running = new AbortController();
     const { signal } = this.running;
+    this.tellStory(query);
     await this.offered;
     this.learner.choose(query.get("learner") ?? SEATS.learner.usual);
     this.opponent.choose(query.get("opponent") ?? SEATS.opponent.usual);
@@ -115,6 +107,13 @@ export class Watch {
 
   stop(): void {
     this.running.abort();
+  }
+
+  private tellStory(query: URLSearchParams): void {
+    const asked = decodeURIComponent(String(query));
+    const shown = asked ? HISTORIC_GAMES.findIndex((game) => game.query === asked) : 0;
+    for (const [index, link] of this.gameLinks.entries()) link.ariaCurrent = index === shown ? "true" : null;
+    this.story.textContent = HISTORIC_GAMES[shown]?.story ?? "";
   }
 
   private submit(event: Event): void {

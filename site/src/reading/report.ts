@@ -2,6 +2,7 @@
 import { h } from "../shell/dom";
 
 const REPORT = "report.html";
+const FITTING = "article { padding: 0.5rem 0; } .typed, blockquote p { font-family: var(--mono); }";
 
 export async function fetchReport(): Promise<HTMLElement> {
   const response = await fetch(REPORT).catch(() => undefined);
@@ -17,7 +18,7 @@ export async function fetchReport(): Promise<HTMLElement> {
   const shadow = host.attachShadow({ mode: "open" });
   const download = h("p", {}, h("a", { href: REPORT, download: true }, "Download this report"));
   shadow.append(
-    h("style", {}, style, "article { padding-block: 0.5rem; }"),
+    h("style", {}, style, FITTING),
     h("article", {}, [...main.children], download),
   );
   // The address belongs to the site, so the report's own links only scroll.

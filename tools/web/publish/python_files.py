@@ -20,8 +20,8 @@ _UNUSED_STANDARD = re.compile(
 )
 _UNUSED_IN_LIBRARIES = re.compile(
     r".*/(tests|include|lib/pkgconfig|_examples)/|bin/|.*\.(pyi|pxd|a|h|c)$|.*_tests\..*\.so$"
-    r"|numpy/(f2py|fft|ma|polynomial|testing|distutils|_pyinstaller)/|.*/lapack_lite\."
-    r"|amaranth/(build|vendor)/|.*\.dist-info/(?!METADATA)"
+    r"|numpy/(f2py|fft|polynomial|testing|distutils|_pyinstaller)/|.*/lapack_lite\."
+    r"|.*\.dist-info/(?!METADATA)"
 )
 _UNUSED_OF_OURS = re.compile(r"tools/(cli|fpga|panel|web/publish)/|(hdl/boards|sim/board)/")
 
