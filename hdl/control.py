@@ -100,7 +100,7 @@ class Control(wiring.Component):
     def steering(self) -> list[list[tuple[Value, int]]]:
         """The registers that decide what a minor cycle does, with every set of values that they
         take as one begins: the step, its memory, and the operation where the units heed it."""
-        heeding = (Step.READ_ALPHA, Step.COMPUTE, Step.WRITE, Step.DEVICE)
+        heeding = (Step.COMPUTE, Step.DEVICE)
         cases = []
         for step in _STEPS_OF_ORDERS:
             doing = [(self.step, step.value), (self.console.action, step.value)]

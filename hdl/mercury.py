@@ -60,16 +60,16 @@ class Mercury(wiring.Component):
         m.d.comb += [pulse_ahead.eq(time.pulse + READ_AHEAD), minor_ahead.eq(time.minor)]
         with m.If(time.idle_2 | time.idle_3):
             m.d.comb += [pulse_ahead.eq(time.idle_3), minor_ahead.eq(time.minor + 1)]
-        m.d.comb += self._receiver.addr.eq(Cat(minor_ahead, pulse_ahead))
+        m.d.comb += [self._receiver.addr.eq(Cat(minor_ahead, pulse_ahead)), self._receiver.en.eq(1)]
         m.d.sync += self.amplifiers.eq(self._receiver.data)
 
         # A line is chosen where its bank's wire crosses its place's, which takes a cell a line.
-        bank, place = self.write << self.line[PLACE_BITS:], 1 << self.line[:PLACE_BITS]
+        bank, place = 1 << self.line[PLACE_BITS:], 1 << self.line[:PLACE_BITS]
         chosen = Signal.like(self.amplifiers)
         rewritten = self.amplifiers & ~chosen | Mux(self.bit_in, chosen, 0)
         m.d.comb += [
             self.bit_out.eq(self.amplifiers.bit_select(self.line, 1)),
-            chosen.eq(Cat(Mux(wire, place, 0) for wire in bank)),
+            chosen.eq(Mux(self.write, Cat(Mux(wire, place, 0) for wire in bank), 0)),
             self._transmitter.addr.eq(Cat(time.minor, time.pulse)),
             self._transmitter.data.eq(rewritten),
             self._transmitter.en.eq(self.warm),

@@ -53,7 +53,12 @@ def during(time: Any, pulses: Iterable[int]) -> Value:
     """High during these pulses: a strobe if there is one for them, or else a decoder."""
     pulses = sorted(pulses)
     strobe = next((name for name, high in STROBES.items() if list(high) == pulses), None)
-    return getattr(time, strobe) if strobe else time.pulse.matches(*pulses)
+    if strobe:
+        return getattr(time, strobe)
+    others = set(range(MINOR_CYCLE)).difference(pulses)
+    return (
+        ~time.pulse.matches(*others) if len(others) < len(pulses) else time.pulse.matches(*pulses)
+    )
 
 
 class Timing(wiring.Component):

@@ -23,6 +23,8 @@ class Emitter:
         self._circuit = circuit
         self._block = block
         self._nodes = block.graph.nodes
+        self._reads = [each for each in enumerate(self._nodes) if each[1].op == "read"]
+        self._slot_pointers: dict[tuple[int | str, str], str] = {}
         self._node_values: dict[int, str] = {}
         self._packed: dict[Vector, str] = {}
 
@@ -53,6 +55,8 @@ class Emitter:
         """An integer that holds the vector. Bits of one node that move together move as one."""
         if vector in self._packed:
             return self._packed[vector]
+        if number := self._block.graph.whole_node(vector):
+            return self._node(number)
         width = len(vector)
         uses = Counter(vector)
         moves: dict[tuple[int, int], int] = defaultdict(int)
@@ -79,7 +83,8 @@ class Emitter:
         value = self._resize(value, source_width, width)
         if places > 0:
             value = self.instruction(f"shl i{width} {value}, {places}")
-        if mask != (1 << width) - 1:
+        filled = (1 << source_width + places) - (1 << max(places, 0))
+        if filled & ~mask & (1 << width) - 1:
             value = self.instruction(f"and i{width} {value}, {mask}")
         return value
 
@@ -135,7 +140,10 @@ class Emitter:
         return self._select(by_zero, width, "0", quotient)
 
     def _slot(self, slot: int | str, base: str = "%state") -> str:
-        return self.instruction(f"getelementptr inbounds i64, ptr {base}, i64 {slot}")
+        if (slot, base) not in self._slot_pointers:
+            pointer = self.instruction(f"getelementptr inbounds i64, ptr {base}, i64 {slot}")
+            self._slot_pointers[slot, base] = pointer
+        return self._slot_pointers[slot, base]
 
     def _row(self, number: int, address: Vector) -> str:
         """The address's constant bits join the offset, so that like rows share one pointer."""
@@ -158,9 +166,8 @@ class Emitter:
         self.lines.append(f"  store i{width} {value}, ptr {pointer}, align 8")
 
     def _store(self, store: Store) -> None:
-        for number, node in enumerate(self._nodes):
-            same_memory = node.op == "read" and node.source == store.memory
-            if same_memory and not never_equal(node.args[0], store.address):
+        for number, node in self._reads:
+            if node.source == store.memory and not never_equal(node.args[0], store.address):
                 self._node(number)  # a read that this store could spoil goes first
         pointer, value = self._row(store.memory, store.address), self._slots(store.data)
         if store.enable == 1:

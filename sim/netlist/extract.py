@@ -22,7 +22,7 @@ from seac.sim.netlist.circuit import (
 )
 from seac.sim.netlist.graph import POSITION_BITS, POSITION_MASK, Bit, Vector, constant, resized
 from seac.sim.netlist.hints import Hints, Setting
-from seac.sim.netlist.operators import lower_operator
+from seac.sim.netlist.operators import BITWISE, lower_operator
 from seac.sim.netlist.target import compiler_sources, deep_recursion, digest_of
 
 _PRINTS = (_nir.SyncPrint, _nir.AsyncPrint)
@@ -251,6 +251,10 @@ class Extraction:
             offset = self._graph.apply("mul", resized(offset, width), constant(cell.stride, width))
         fill = value[-1] if cell.value_signed else 0
         value = resized(value, max(len(value), cell.width), fill)
+        while cell.width == 1 and len(value) > SLOT_BITS and len(value) == 1 << len(offset):
+            half = len(value) // 2  # choosing a slot is far quicker than a wide shift
+            value = lower_operator(self._graph, "m", offset[-1:], value[half:], value[:half])
+            offset = offset[:-1]
         shift = "s>>" if cell.value_signed else "u>>"
         return lower_operator(self._graph, shift, value, offset)[: cell.width]
 
@@ -288,7 +292,7 @@ def _where(cell: Any) -> str:
 
 def _is_bitwise(cell: Any) -> bool:
     if isinstance(cell, _nir.Operator):
-        return cell.operator in ("~", "&", "|", "^", "m")
+        return cell.operator in BITWISE
     return isinstance(cell, _nir.AssignmentList)
 
 

@@ -6,7 +6,7 @@ slicing, joining and shifting by a constant make no nodes: a shift register cost
 
 import operator
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 Bit = int
@@ -39,18 +39,20 @@ def least(vector: Vector) -> int:
     return sum(1 << position for position, bit in enumerate(vector) if bit == 1)
 
 
+@lru_cache(maxsize=1 << 14)
 def greatest(vector: Vector) -> int:
     return sum(1 << position for position, bit in enumerate(vector) if bit != 0)
 
 
 def never_equal(a: Vector, b: Vector) -> bool:
-    return any(x ^ y == 1 and x <= 1 for x, y in zip(a, b, strict=True))
+    return bool(least(a) & ~greatest(b) or least(b) & ~greatest(a))
 
 
 def resized(vector: Vector, width: int, fill: Bit = 0) -> Vector:
     return vector[:width] + (fill,) * (width - len(vector))
 
 
+_BITWISE = {"and": operator.and_, "or": operator.or_, "xor": operator.xor}
 _ARITHMETIC: dict[str, Callable[[int, int], int]] = {
     "add": operator.add,
     "sub": operator.sub,
@@ -64,41 +66,49 @@ class Graph:
 
     def __init__(self) -> None:
         self.nodes = [Node("constant", 2, ())]
-        self._outputs: dict[Node, Vector] = {}
+        self._outputs: dict[tuple[object, ...], Vector] = {}
+        self.operations: dict[str, Callable[..., Vector]] = {
+            "not": self.invert,
+            "mux": lambda select, chosen, otherwise: self.mux(select[0], chosen, otherwise),
+            "eq": lambda a, b: (self.equal(a, b),),
+            "ult": lambda a, b: (self.below(a, b),),
+            **{op: partial(self._bitwise, op) for op in _BITWISE},
+            **{op: partial(self._shift, op) for op in ("shl", "lshr")},
+            **{op: partial(self._arithmetic, op) for op in _ARITHMETIC},
+        }
+
+    def __getstate__(self) -> list[Node]:
+        return self.nodes
+
+    def __setstate__(self, nodes: list[Node]) -> None:
+        Graph.__init__(self)
+        for op, width, args, source in nodes[1:]:
+            self.node(op, width, *args, source=source)
 
     def node_of(self, bit: Bit) -> Node:
         return self.nodes[bit >> POSITION_BITS]
 
+    def whole_node(self, vector: Vector) -> int | None:
+        """The number of the node, if these are just its outputs."""
+        number = vector[0] >> POSITION_BITS if vector else 0
+        return number if number and self._outputs[self.nodes[number]] == vector else None
+
     def node(self, op: str, width: int, *args: Vector, source: int = 0) -> Vector:
         """The outputs of this node, with no attempt at folding."""
-        node = Node(op, width, args, source)
-        outputs = self._outputs.get(node)
+        outputs = self._outputs.get((op, width, args, source))
         if outputs is None:
-            first = len(self.nodes) << POSITION_BITS
+            node, first = Node(op, width, args, source), len(self.nodes) << POSITION_BITS
             outputs = self._outputs[node] = tuple(range(first, first + width))
             self.nodes.append(node)
         return outputs
 
     def apply(self, op: str, *args: Vector) -> Vector:
         """Any operation but "register" and "read". Operands keep their order: `widen` needs it."""
-        match op:
-            case "and" | "or" | "xor":
-                return self._bitwise(op, *args)
-            case "mux":
-                return self.mux(args[0][0], args[1], args[2])
-            case "not":
-                return self.invert(*args)
-            case "eq":
-                return (self.equal(*args),)
-            case "ult":
-                return (self.below(*args),)
-            case "shl" | "lshr":
-                return self._shift(op, *args)
-        return self._arithmetic(op, *args)
+        return self.operations[op](*args)
 
     def invert(self, a: Vector) -> Vector:
         if is_constant(a):
-            return tuple(bit ^ 1 for bit in a)
+            return constant(~least(a), len(a))
         if len(a) == 1 and (inner := self.node_of(a[0])).op == "not" and inner.width == 1:
             return inner.args[0]
         return self.node("not", len(a), a)
@@ -121,6 +131,8 @@ class Graph:
                 self._mux_bit(select, *pair) for pair in zip(chosen, otherwise, strict=True)
             )
         outputs = self.node("mux", len(chosen), (select,), chosen, otherwise)
+        if min(chosen) > 1 or min(otherwise) > 1:
+            return outputs
         lanes = zip(chosen, otherwise, outputs, strict=True)
         return tuple(a if a == b and a <= 1 else output for a, b, output in lanes)
 
@@ -161,7 +173,12 @@ class Graph:
             return (self.gate(op, a[0], b[0]),)
         known_a, known_b = is_constant(a), is_constant(b)
         only_wiring = (known_a or known_b) and (op != "xor" or not any(a) or not any(b))
-        if only_wiring or (known_a and known_b):
+        if known_a and known_b:
+            return constant(_BITWISE[op](least(a), least(b)), len(a))
+        if only_wiring:
+            known, other = (a, b) if known_a else (b, a)
+            if not any(known) or all(known):
+                return other if known[0] == (op == "and") else known
             return tuple(self.gate(op, *pair) for pair in zip(a, b, strict=True))
         return self.node(op, len(a), a, b)
 

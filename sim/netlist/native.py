@@ -59,16 +59,21 @@ def cached_object(key: str, build: Callable[[], bytes]) -> bytes:
     return cached(_CACHE_KIND, _for_this_processor(key), build)
 
 
-def compile_object(text: str, *, optimize: bool, effort: int = 2) -> bytes:
-    """Compile a module. `optimize` runs LLVM's IR passes; `effort` is the back end's level."""
-    machine = _target_machine(effort)
+def compile_object(text: str, *, optimize: bool, effort: int = 1) -> bytes:
+    """Compile a module for this processor. `effort` is the level of LLVM's back end."""
+    return object_code(_target_machine(effort), text, optimize=optimize)
+
+
+def object_code(machine: Any, text: str, *, optimize: bool) -> bytes:
+    """`optimize` has LLVM simplify the text first."""
     module = llvm.parse_assembly(text, llvm.create_context())
     module.triple = machine.triple
     module.data_layout = str(machine.target_data)
     module.verify()
-    if optimize:
-        passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(2))
-        passes.getModulePassManager().run(module, passes)
+    if optimize:  # the blocks are straight and folded already, so the other passes find little
+        passes = llvm.create_new_module_pass_manager()
+        passes.add_instruction_combine_pass()
+        passes.run(module, llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options()))
     return bytes(machine.emit_object(module))
 
 

@@ -5,6 +5,8 @@ from functools import reduce
 from seac.sim.netlist.circuit import SLOT_BITS
 from seac.sim.netlist.graph import Bit, Graph, Vector
 
+BITWISE = ("~", "&", "|", "^", "m")
+_LOW, _HIGH = slice(SLOT_BITS), slice(SLOT_BITS, None)
 _PRIMITIVES = {
     "~": "not",
     "&": "and",
@@ -24,6 +26,10 @@ def lower_operator(graph: Graph, symbol: str, *inputs: Vector) -> Vector:
     def lower(symbol: str, *inputs: Vector) -> Vector:
         return lower_operator(graph, symbol, *inputs)
 
+    if symbol in BITWISE and len(inputs[-1]) > SLOT_BITS:  # a slot at a time, as rows are kept
+        select = inputs[:1] if symbol == "m" else ()
+        low, high = ([each[part] for each in inputs[len(select) :]] for part in (_LOW, _HIGH))
+        return lower(symbol, *select, *low) + lower(symbol, *select, *high)
     if symbol in _PRIMITIVES:
         return graph.apply(_PRIMITIVES[symbol], *inputs)
     a, b = inputs[0], inputs[-1]

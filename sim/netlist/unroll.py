@@ -1,8 +1,10 @@
 """Runs a circuit on symbols for many clocks, with some bits known, and keeps what is left to do."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from functools import partial
+from operator import getitem, itemgetter
+from typing import Any, NamedTuple
 
 from seac.sim.netlist.chains import Chain, ChainFinder
 from seac.sim.netlist.circuit import Circuit, Pins
@@ -11,12 +13,11 @@ from seac.sim.netlist.graph import (
     POSITION_MASK,
     Bit,
     Graph,
+    Node,
     Vector,
     constant,
     never_equal,
 )
-
-_Runs = list[tuple[int, slice]]
 
 
 class Store(NamedTuple):
@@ -38,36 +39,45 @@ class Block:
     chains: dict[int, Chain] = field(default_factory=dict)
 
 
-def _runs(vector: Vector) -> _Runs:
-    """A vector as slices of nodes' outputs."""
-    runs: _Runs = []
-    for bit in vector:
-        number, position = bit >> POSITION_BITS, bit & POSITION_MASK
-        if runs and runs[-1][0] == number and runs[-1][1].stop == position:
-            runs[-1] = number, slice(runs[-1][1].start, position + 1)
-        else:
-            runs.append((number, slice(position, position + 1)))
-    return runs
-
-
 class Unroller:
-    """Most of a circuit is quiet in any clock, so only nodes whose inputs changed are redone."""
+    """Most of a circuit is quiet in any clock, so only what has new inputs is worked out again.
+
+    Each node of the circuit, and each vector that is spliced from several, is a wire with a value.
+    """
 
     def __init__(self, circuit: Circuit) -> None:
         self._circuit = circuit
-        nodes = circuit.graph.nodes
-        self._argument_runs = [[_runs(arg) for arg in node.args] for node in nodes]
-        self._next_runs = [_runs(register.next) for register in circuit.registers]
-        self._port_runs = [
-            (port.memory, _runs(port.enable), _runs(port.address), _runs(port.data))
-            for port in circuit.write_ports
+        self._sources: list[Node] = []  # of each wire; a splice's arguments are its slices
+        self._inputs: list[Callable[[list[Vector]], Any]] = []
+        self._users: list[list[int]] = []
+        self._wires: dict[Vector, int] = {}
+        self._node_wires = [self._add_wire(circuit.graph.nodes[0], [])]
+        for node in circuit.graph.nodes[1:]:
+            self._node_wires.append(self._add_wire(node, [self._wire(arg) for arg in node.args]))
+        self._register_wires = [self._wire(register.now) for register in circuit.registers]
+        self._next_wires = [self._wire(register.next) for register in circuit.registers]
+        self._port_wires = [
+            (port.memory, *map(self._wire, port[1:])) for port in circuit.write_ports
         ]
-        self._users: list[set[int]] = [set() for _ in nodes]
-        for user, arguments in enumerate(self._argument_runs):
-            for number, _ in (run for runs in arguments for run in runs):
-                self._users[number].add(user)
-        self._register_nodes = [n for n, node in enumerate(nodes) if node.op == "register"]
-        self._read_nodes = [n for n, node in enumerate(nodes) if node.op == "read"]
+        self._read_wires = [wire for wire, node in enumerate(self._sources) if node.op == "read"]
+
+    def _wire(self, vector: Vector) -> int:
+        if number := self._circuit.graph.whole_node(vector):
+            return self._node_wires[number]
+        if vector not in self._wires:
+            numbers, spans = _slices(vector)
+            wires = [self._node_wires[number] for number in numbers]
+            self._wires[vector] = self._add_wire(Node("splice", len(vector), spans), wires)
+        return self._wires[vector]
+
+    def _add_wire(self, source: Node, inputs: list[int]) -> int:
+        for each in inputs:
+            self._users[each].append(len(self._sources))
+        self._sources.append(source)
+        alone = slice(inputs[0], inputs[0] + 1) if inputs else slice(0)
+        self._inputs.append(itemgetter(*inputs) if len(inputs) > 1 else itemgetter(alone))
+        self._users.append([])
+        return len(self._sources) - 1
 
     def unroll(
         self,
@@ -80,59 +90,60 @@ class Unroller:
         """Up to `clocks` clocks: fewer if `pause` may be high sooner. The block's results are the
         vectors in `before` as they are at its start, then those in `after` as they are at its end.
         """
+        pause = self._wire((self._circuit.pause,))
+        at_start, at_end = ([self._wire(vector) for vector in each] for each in (before, after))
         self._graph = graph = Graph()
         self._stores: list[Store] = []
-        self._values: list[Vector] = [(0, 1)] + [()] * (len(self._users) - 1)
-        self._stale = bytearray([0] + [1] * (len(self._users) - 1))
+        self._values = values = [(0, 1)] + [()] * (len(self._sources) - 1)
+        self._stale = bytearray(node.op not in ("constant", "register") for node in self._sources)
+        self._operations = [self._operation(node) for node in self._sources]
         finder = ChainFinder(graph)
 
         first = []
         for source, register in enumerate(self._circuit.registers):
             unknown = graph.node("register", len(register.now), source=source)
             first.append(tuple(map(pins.get, register.now, unknown)))
-        state = first
-        self._settle(state)
-        results = [self._gather(_runs(vector)) for vector in before]
-        done, stop_runs = 0, _runs((self._circuit.pause,))
-        while done < clocks and (done == 0 or self._gather(stop_runs) == (0,)):
-            following = [self._gather(runs) for runs in self._next_runs]
-            for port in self._port_runs:
-                self._write(*port)
-            state = [
-                (finder.step(old[0], new[0]),) if len(new) == 1 else new
-                for old, new in zip(state, following, strict=True)
+        self._settle(zip(self._register_wires, first, strict=True))
+        results = [values[wire] for wire in at_start]
+        registers = list(zip(self._register_wires, self._next_wires, strict=True))
+        done = 0
+        while done < clocks and (done == 0 or values[pause] == (0,)):
+            changes = [
+                (now, (finder.step(values[now][0], new[0]),) if len(new) == 1 else new)
+                for now, following in registers
+                if (new := values[following]) != values[now]
             ]
-            self._settle(state)
+            for memory, address, data, enable in self._port_wires:
+                if any(values[enable]):
+                    self._write(memory, values[address], values[data], values[enable])
+            self._settle(changes)
             done += 1
-        results += [self._gather(_runs(vector)) for vector in after]
-        updates = {number: value for number, value in enumerate(state) if value != first[number]}
+        results += [values[wire] for wire in at_end]
+        last = [values[wire] for wire in self._register_wires]
+        updates = {number: value for number, value in enumerate(last) if value != first[number]}
         return Block(graph, done, updates, self._stores, results, finder.chains)
 
-    def _gather(self, runs: _Runs) -> Vector:
-        vector: Vector = ()
-        for number, span in runs:
-            vector += self._values[number][span]
-        return vector
+    def _operation(self, node: Node) -> Any:
+        if node.op == "splice":
+            return partial(_splice, node.args)
+        if node.op == "read":
+            return partial(self._read, node.source)
+        return self._graph.operations.get(node.op)
 
-    def _set(self, number: int, value: Vector) -> None:
-        if value != self._values[number]:
-            self._values[number] = value
-            for user in self._users[number]:
-                self._stale[user] = 1
-
-    def _settle(self, state: list[Vector]) -> None:
-        for number, value in zip(self._register_nodes, state, strict=True):
-            self._stale[number] = 0
-            self._set(number, value)
-        nodes, number = self._circuit.graph.nodes, 0
-        while (number := self._stale.find(1, number)) > 0:
-            self._stale[number] = 0
-            node = nodes[number]
-            args = [self._gather(runs) for runs in self._argument_runs[number]]
-            if node.op == "read":
-                self._set(number, self._read(node.source, args[0]))
-            else:
-                self._set(number, self._graph.apply(node.op, *args))
+    def _settle(self, changes: Iterable[tuple[int, Vector]]) -> None:
+        values, stale, users = self._values, self._stale, self._users
+        for wire, value in changes:
+            values[wire] = value
+            for user in users[wire]:
+                stale[user] = 1
+        operations, inputs, wire = self._operations, self._inputs, 0
+        while (wire := stale.find(1, wire)) > 0:
+            stale[wire] = 0
+            value = operations[wire](*inputs[wire](values))
+            if value != values[wire]:
+                values[wire] = value
+                for user in users[wire]:
+                    stale[user] = 1
 
     def _read(self, memory: int, address: Vector) -> Vector:
         graph = self._graph
@@ -143,20 +154,34 @@ class Unroller:
                 data = graph.mux(hit, store.data, data)
         return data
 
-    def _write(
-        self, memory: int, enable_runs: _Runs, address_runs: _Runs, data_runs: _Runs
-    ) -> None:
+    def _write(self, memory: int, address: Vector, data: Vector, enable: Vector) -> None:
         """Writing back what is there already, as a refresh or a delay line does, is dropped."""
-        enable = self._gather(enable_runs)
-        if not any(enable):
+        graph, present = self._graph, self._read(memory, address)
+        if data == present:
             return
-        graph, address = self._graph, self._gather(address_runs)
-        data, present = self._gather(data_runs), self._read(memory, address)
         if len(set(enable)) > 1:
             data, enable = graph.blend(enable, data, present), (1,)
         depth = constant(len(self._circuit.memories[memory].init), len(address) + 1)
         allowed = graph.gate("and", enable[0], graph.below((*address, 0), depth))
-        if data != present and allowed != 0:
+        if allowed != 0:
             self._stores.append(Store(memory, address, data, allowed))
-            for number in self._read_nodes:
-                self._stale[number] = 1
+            for wire in self._read_wires:
+                self._stale[wire] = 1
+
+
+def _slices(vector: Vector) -> tuple[list[int], tuple[Any, ...]]:
+    """A vector as slices of nodes' outputs: the nodes, and the slice of each."""
+    numbers: list[int] = []
+    spans: list[slice] = []
+    for bit in vector:
+        number, position = bit >> POSITION_BITS, bit & POSITION_MASK
+        if numbers and numbers[-1] == number and spans[-1].stop == position:
+            spans[-1] = slice(spans[-1].start, position + 1)
+        else:
+            numbers.append(number)
+            spans.append(slice(position, position + 1))
+    return numbers, tuple(spans)
+
+
+def _splice(spans: Sequence[Any], *values: Vector) -> Vector:
+    return sum(map(getitem, values, spans), ())

@@ -32,7 +32,8 @@ class _Copier:
         self.graph = Graph()
         self._old = block.graph
         self._chains = block.chains
-        self._copies: dict[Bit, Bit] = {0: 0, 1: 1}
+        self._copies: dict[Bit, Bit] = {0: 0, 1: 1}  # of single bits
+        self._words: dict[int, Vector] = {}  # of whole nodes
 
     def bit(self, bit: Bit) -> Bit:
         if bit not in self._copies:
@@ -41,12 +42,20 @@ class _Copier:
             if chain and len(chain.plain) < SHORTEST_ROW:
                 self._copies[bit] = self.bit(chain.plain[bit & POSITION_MASK])
             else:
-                outputs = self._add_up(chain) if chain else self._copy_node(number)
-                for position, output in enumerate(outputs):
-                    self._copies.setdefault(number << POSITION_BITS | position, output)
+                self._copies[bit] = self._word(number)[bit & POSITION_MASK]
         return self._copies[bit]
 
+    def _word(self, number: int) -> Vector:
+        if number not in self._words:
+            chain = self._chains.get(number)
+            self._words[number] = self._add_up(chain) if chain else self._copy_node(number)
+        return self._words[number]
+
     def vector(self, vector: Vector) -> Vector:
+        if len(vector) < SHORTEST_ROW:
+            return tuple([self.bit(bit) for bit in vector])
+        if number := self._old.whole_node(vector):
+            return self._word(number)
         for kind, lanes in groupby(vector, self._kind):
             row = tuple(dict.fromkeys(lanes))
             if kind and len(row) >= SHORTEST_ROW:
