@@ -122,7 +122,8 @@ class Arithmetic(wiring.Component):
     def _take_operands(self, m: Module) -> None:
         """β goes into its loop. α goes into the other two, and is compared with β on the way."""
         time = self.time
-        digit, beta_in = Signal(), Signal()
+        digit = Signal()
+        beta_in = Signal()
         m.d.comb += [
             digit.eq(self.bus & time.digit_time),
             beta_in.eq(Mux(self.action == Step.READ_BETA, digit, self.beta[0])),

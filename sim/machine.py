@@ -54,7 +54,8 @@ class Machine(ABC):
     def __init__(self, model: Model = SEAC, tubes: TubeModel | None = None) -> None:
         self.model = model
         self.tubes = tubes  # how its Williams tubes fail, if they can
-        self.output: list[Printed] = []
+        self._output: list[Printed] = []
+        self._newly_printed: list[NDArray[np.int64]] = []  # each word with its unit above it
         self.text_units: frozenset[Unit] = frozenset()  # the loaded program's
         self.fence: Fence | None = None
         self.compile_seconds = 0.0  # of the time spent in `run`
@@ -148,6 +149,24 @@ class Machine(ABC):
         """Add words to the end of the tape, which all three units read."""
         self._tape.extend([check_word(word) for word in words])
 
+    @property
+    def output(self) -> list[Printed]:
+        """What has been printed. Making the list can take longer than the run, so it waits."""
+        if self._newly_printed:
+            items = np.concatenate(self._newly_printed)
+            units = map(_UNITS.__getitem__, (items >> WORD_BITS).tolist())
+            pairs = zip(units, (items & WORD_MASK).tolist(), strict=True)
+            self._output += list(map(_new_printed, pairs))
+            self._newly_printed = []
+        return self._output
+
+    @output.setter
+    def output(self, printed: list[Printed]) -> None:
+        self._output, self._newly_printed = printed, []
+
+    def drop_output(self) -> None:
+        self.output = []
+
     def take_output(self) -> list[Printed]:
         """Hand over what has been printed and forget it, so that a long run does not pile it up."""
         printed, self.output = self.output, []
@@ -195,10 +214,8 @@ class Machine(ABC):
         """Book a slice's input, and its output, each word with its unit in the bits above it."""
         for _ in range(words_read):
             self._tape.popleft()
-        items = np.asarray(printed, np.int64)
-        units = map(_UNITS.__getitem__, (items >> WORD_BITS).tolist())
-        pairs = zip(units, (items & WORD_MASK).tolist(), strict=True)
-        self.output += map(_new_printed, pairs)
+        if len(items := np.array(printed, np.int64)):
+            self._newly_printed.append(items)
 
     def close(self) -> None:  # noqa: B027 (only a board has anything to release)
         """Let go of whatever the engine holds outside this process."""

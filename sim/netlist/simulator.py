@@ -26,7 +26,7 @@ from seac.sim.netlist.target import Entry, Target, digest_of
 if TYPE_CHECKING:
     from seac.sim.netlist.extract import Extraction
 
-HOT_CLOCKS = 2_000_000  # a design that runs less than this is not worth specialising
+HOT_CLOCKS = 500_000  # a design that runs less than this is not worth specialising
 _SLOT_MASK = (1 << SLOT_BITS) - 1
 
 Rows = NDArray[np.uint64]
@@ -83,8 +83,7 @@ class CompiledDesign:
         return sys.maxsize if self.hot else HOT_CLOCKS
 
     def run(self, state: int, clocks: int) -> int:
-        """Run the state at this address, for fewer clocks if it grows hot. Returns how many."""
-        clocks = clocks if self.hot else min(clocks, HOT_CLOCKS)
+        """Run the state at this address. Returns the clocks run."""
         done = clocks - self._runner()(state, clocks)
         self._clocks_until_hot -= done
         return done
@@ -181,14 +180,14 @@ class CompiledSimulator:
             )
 
     def read_rows(self, memory: Any, rows: slice) -> Rows:
-        parts = [self.state[slots[rows]] for slots, _ in self._rows_of(memory)]
-        return parts[0] if len(parts) == 1 else np.stack(parts, axis=1)
+        parts = [part[rows] for part, _ in self._rows_of(memory)]
+        return parts[0].copy() if len(parts) == 1 else np.stack(parts, axis=1)
 
     def write_rows(self, memory: Any, rows: slice, values: ArrayLike) -> None:
         parts = self._rows_of(memory)
         columns = np.asarray(values, np.uint64).reshape(-1, len(parts)).T
-        for (slots, width), column in zip(parts, columns, strict=True):
-            self.state[slots[rows]] = column & np.uint64((1 << width) - 1)
+        for (part, width), column in zip(parts, columns, strict=True):
+            part[rows] = column & np.uint64((1 << width) - 1)
 
     def warm_up(self, scope: str | None = None) -> int:
         """Build the code to run, or to sample a scope. Returns the clocks best run next."""
@@ -201,7 +200,7 @@ class CompiledSimulator:
         """Returns the clocks run: all of them, unless `stop` rose."""
         done = 0
         while done < clocks:
-            asked = clocks - done if self.design.hot else min(clocks - done, HOT_CLOCKS)
+            asked = min(clocks - done, self.design.warm_up())
             ran = self.design.run(self._address, asked)
             done += ran
             if self._stopped(early=ran < asked, more_to_run=done < clocks):
@@ -248,6 +247,8 @@ class CompiledSimulator:
             return True
         if not more_to_run or circuit.stop == 0:
             return False
+        if circuit.graph.node_of(circuit.stop).op == "register":
+            return bool(self._read_bits((circuit.stop,)))
         return bool(self._peek(self.design.recorder(in_slots([(circuit.stop,)])), np.uint64))
 
     def _deliver(self, message: Message) -> None:
@@ -272,7 +273,7 @@ class CompiledSimulator:
             value |= (self._slots[slot] & mask) >> up << down
         return value
 
-    def _rows_of(self, memory: Any) -> list[tuple[NDArray[np.intp], int]]:
-        """For each part of a memory, the slot of each row, and the part's width."""
+    def _rows_of(self, memory: Any) -> list[tuple[Rows, int]]:
+        """For each part of a memory, its rows in the state, and its width."""
         parts = (self.design.circuit.memories[part] for part in self.design.parts.parts_of(memory))
-        return [(np.arange(part.slot, part.slot + len(part.init)), part.width) for part in parts]
+        return [(self.state[part.slot :][: len(part.init)], part.width) for part in parts]

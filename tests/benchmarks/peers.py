@@ -82,8 +82,8 @@ def simh_instructions_a_second(folder, count):
 
     def seconds(steps):
         (folder / "loop.ini").write_text("\n".join([*lines, f"step {steps}", "quit", ""]))
-        began = time.perf_counter()
+        began = os.times()
         assert "Step expired" in call([need("pdp8"), "loop.ini"], folder, stdin=subprocess.DEVNULL)
-        return time.perf_counter() - began
+        return sum(os.times()[2:4]) - sum(began[2:4])
 
     return count / (seconds(count) - seconds(1))

@@ -1,46 +1,42 @@
 """The serial unit against Python's integers. Expected values follow docs/machine.md's table."""
 
+from functools import cache
 from itertools import product
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from order_model import calculate
 from random_programs import EDGES
 from rig import Rig
 
 from seac.hdl.arithmetic import Arithmetic
-from seac.hdl.isa import COMPARE_OPS, LONG_OPS, TRANSFER_OPS, Op
+from seac.hdl.isa import COMPARE_OPS, LONG_OPS, TRANSFER_OPS, Model, Op, Work
 from seac.hdl.steps import Step
 from seac.sim.engines import create_machine
 from seac.sim.image import Image
-from seac.sim.words import to_int
 
 OPS = [op for op in Op if op not in TRANSFER_OPS]
 OLD = 0x155555555555  # what γ held before
-FULL = 2**44
 
 
 def expected(op, alpha, beta):
-    """The result, or for a comparison whether it jumps; and the overflow lamp."""
-    a, b, sign = alpha >> 1, beta >> 1, (alpha ^ beta) & 1
-    if op in COMPARE_OPS:
-        return (to_int(alpha) < to_int(beta) if op == Op.CMP else a < b), False
-    if op == Op.MASK:
-        return alpha & beta | OLD & ~beta, False
-    if op in (Op.ADD, Op.SUB):
-        total = to_int(alpha) + (to_int(beta) if op == Op.ADD else -to_int(beta))
-        exact, sign = abs(total), total < 0
-    elif op == Op.DIV:
-        exact = a * 2**42 // b if b else FULL
-        return min(exact, FULL - 1) << 1 | sign, exact >= FULL
-    else:
-        exact = {Op.MUL: a * b >> 42, Op.MULR: a * b + 2**41 >> 42, Op.MULL: a * b % 2**42}[op]
-    return exact % FULL << 1 | sign, exact >= FULL
+    return calculate(op, alpha, beta, OLD)
 
 
-@pytest.fixture(scope="module")
-def rig():
-    return Rig(Arithmetic())
+@cache
+def rig_for(model):
+    rig = Rig(Arithmetic(model))
+    rig.model = model
+    return rig
+
+
+# Only a multiplication uses the adders that other models add.
+every_operation = pytest.mark.parametrize(
+    ("op", "digits"),
+    [(op, digits) for op in OPS for digits in ((1, 2, 4) if op.work == Work.MULTIPLY else (1,))],
+    ids=lambda each: getattr(each, "name", each),
+)
 
 
 def serial(rig, op, alpha, beta, waits=0):
@@ -60,7 +56,7 @@ def serial(rig, op, alpha, beta, waits=0):
         return rig.simulator.get(rig.unit.minus), rig.simulator.get(rig.unit.overflow)
     if op in LONG_OPS:
         rig.set(action=Step.COMPUTE)
-        rig.wait(44)
+        rig.wait(rig.model.rounds(op.work))
     result, write = step(Step.WRITE, "result", "write", bus=OLD)
     return result & write | OLD & ~write, rig.simulator.get(rig.unit.overflow)
 
@@ -69,14 +65,16 @@ EDGE_WORDS = [magnitude << 1 | sign for magnitude in EDGES for sign in (0, 1)]
 words = st.one_of(st.sampled_from(EDGE_WORDS), st.integers(0, 2**45 - 1))
 
 
-@pytest.mark.parametrize("op", OPS, ids=lambda op: op.name)
+@every_operation
 @given(alpha=words, beta=words, waits=st.integers(0, 7))
-def test_any_operands(rig, op, alpha, beta, waits):
+def test_any_operands(op, digits, alpha, beta, waits):
+    rig = rig_for(Model(multiplier_digits=digits))
     assert serial(rig, op, alpha, beta, waits) == expected(op, alpha, beta)
 
 
-@pytest.mark.parametrize("op", OPS, ids=lambda op: op.name)
-def test_every_pair_of_edge_values(rig, op):
+@every_operation
+def test_every_pair_of_edge_values(op, digits):
+    rig = rig_for(Model(multiplier_digits=digits))
     for alpha, beta in product(EDGE_WORDS, repeat=2):
         assert serial(rig, op, alpha, beta) == expected(op, alpha, beta), (alpha, beta)
 

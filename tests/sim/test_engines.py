@@ -96,7 +96,7 @@ def test_a_run_cut_into_pieces_and_moved_between_engines_equals_an_unbroken_one(
 
 
 def test_a_snapshot_on_any_pulse_holds_all_that_matters():
-    """Were a register missing from the state table, a fresh machine would go astray."""
+    """Were a register missing from its unit's list, a fresh machine would go astray."""
     image, tape = random_program(2, orders=40, ops=[*Op, Op.ADD, Op.SUB, Op.MASK, Op.CMP])
     whole, fresh = create_machine(image), create_machine()
     whole.feed(tape)

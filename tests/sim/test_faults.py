@@ -13,17 +13,21 @@ from seac.sim.engines import create_machine
 from seac.sim.engines.hdl.compiled import CompiledHarness, extract_harness
 from seac.sim.image import Image
 from seac.sim.lockstep import Divergence, run_checked
-from seac.sim.machine import Stop
+from seac.sim.machine import NO_LIMIT, Stop
 
-NO_ROUNDING = ("arithmetic", "(self.op == Op.MULR) & time.units_time", "0")
+NO_ROUNDING = ("arithmetic", "(self.op == Op.MULR) & rounding", "0")
 FAULTS = {
     "no rounding": NO_ROUNDING,
     "a sum of zero is minus": ("arithmetic", "(self.differ | self.alpha_nonzero)", "1"),
     "no overflow lamp": ("arithmetic", "self.overflow.eq(1)", "self.overflow.eq(0)"),
-    "one round short": ("control", "self.rounds == MULTIPLY_STEPS - 1", "self.rounds == 42"),
-    "never at hand": ("control", "| in_place", "| in_place & 0"),
+    "one round short": ("control", "self.rounds == self._last_round()", "self.rounds == 42"),
+    "never ready": ("control", "| in_place", "| in_place & 0"),
     "a slow device": ("inout", "minor_cycles - 1", "minor_cycles"),
-    "the wrong line": ("mercury", "1 << self.line", "1 << (self.line ^ 1)"),
+    "the wrong line": (
+        "mercury",
+        "1 << self.line[:PLACE_BITS]",
+        "1 << (self.line[:PLACE_BITS] ^ 1)",
+    ),
     "regeneration erases": (
         "williams",
         "self.shift_register, self.pickup.data",
@@ -42,9 +46,11 @@ def faulty_machine(monkeypatch, unit, right, wrong):
     return CompiledHarness(*extract_harness(computer.Computer())).create_machine()
 
 
+@pytest.mark.parametrize("specialised", [False, pytest.param(True, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("fault", FAULTS)
-def test_random_programs_catch_the_fault(monkeypatch, fault):
+def test_random_programs_catch_the_fault(monkeypatch, fault, specialised):
     machine = faulty_machine(monkeypatch, *FAULTS[fault])
+    machine.simulator.design._clocks_until_hot = 0 if specialised else NO_LIMIT
 
     def run_the_suite():
         for seed in range(60):
@@ -55,6 +61,16 @@ def test_random_programs_catch_the_fault(monkeypatch, fault):
 
     with pytest.raises(Divergence):
         run_the_suite()
+    assert (machine.simulator.general_clocks < machine.cycles) or not specialised
+
+
+def test_a_run_that_misses_the_specialised_code_says_so(monkeypatch, caplog):
+    machine = faulty_machine(
+        monkeypatch, "williams", "first_slot, steady=1", "first_slot, steady=0"
+    )
+    machine.load(random_program(1, ops=[Op.ADD])[0])
+    machine.run(max_cycles=3_000_000)
+    assert "Only 0% of the pulses ran in specialised code" in caplog.text
 
 
 def test_the_first_differing_order_is_named_though_its_result_is_overwritten(monkeypatch):

@@ -22,13 +22,15 @@ READ_TIME, WRITE_TIME = (Access(isa.GAMMA, writes).williams_time for writes in (
 UNITS = len(isa.Unit)
 
 
+_OPTIONS = {"error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+
+
 def inlined(function: Function) -> Function:
-    return cast(
-        Function,
-        njit(forceinline=True, error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True)(
-            function
-        ),
-    )
+    return cast(Function, njit(forceinline=True, **_OPTIONS)(function))
+
+
+def separate(function: Function) -> Function:
+    return cast(Function, njit(**_OPTIONS)(function))
 
 
 @inlined

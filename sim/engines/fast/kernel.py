@@ -3,7 +3,7 @@
 Times are in minor cycles. Arrays arrive as bare pointers, which layout.py describes.
 """
 
-from numba import cfunc, int16, int64, types
+from numba import cfunc, int64, types
 
 from seac.hdl import isa
 from seac.hdl.isa import MEMORY_WORDS, WORD_BITS, Op
@@ -88,7 +88,14 @@ def calculate_from(
         decode(order & ~HALT_FLAG, here, state, decoded, marks)
     if field(order, HALT) or state[at.OBSERVING]:
         count = 1
-    state[at.ORDERS] += count - calculate(time, count, state, memory, decoded, marks)
+    state[at.ORDERS], state[at.MINOR_CYCLES] = state[at.ORDERS] + count, time
+    while True:
+        count = calculate(count, state, memory, decoded)
+        stopped_at = state[at.NEXT]
+        if not count or decoded[at.KIND + stopped_at] != at.UNDECODED:
+            break
+        decode(memory[stopped_at], stopped_at, state, decoded, marks)
+    state[at.ORDERS] -= count
     if field(order, HALT):
         decoded[at.KIND + here] = at.UNDECODED
 
@@ -132,6 +139,4 @@ def _run(
             return Exit.PAUSE.value
 
 
-_WORDS = types.CPointer(int64)
-_SIGNATURE = int64(_WORDS, _WORDS, types.CPointer(int16), *[_WORDS] * 4)
-kernel = cfunc(_SIGNATURE, error_model="numpy", forceinline=True)(_run)
+kernel = cfunc(int64(*[types.CPointer(int64)] * 7), error_model="numpy", forceinline=True)(_run)

@@ -29,11 +29,11 @@ CODES = 1 << ORDER_FIELDS["op"].width
 ) = range(17)
 STORES, WORK, UNIT_TIME, REGISTER_COUNT = (CALCULATES + CODES * column for column in range(1, 5))
 
-# The columns, of 16-bit numbers, that hold each address's order taken apart and timed. An order
+# The columns that hold each address's order taken apart and timed. An order
 # begun at t ends at (t + SKEW | WAITS) + REST. The odd spacing keeps an address's entries from
 # competing for one place in the processor's cache.
 KIND, ALPHA, BETA, GAMMA, DELTA, SKEW, WAITS, REST, DECODED_SIZE = (
-    column * (MEMORY_WORDS + 224) for column in range(9)
+    column * (MEMORY_WORDS + 56) for column in range(9)
 )
 # A KIND is the code of a calculation that neither halts nor breaches the fence, or one of these.
 UNDECODED, EXCEPTIONAL = CODES, CODES + 1

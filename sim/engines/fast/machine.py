@@ -24,7 +24,7 @@ class FastMachine(Machine):
         for index, value in at.model_registers(model).items():
             self._state[index] = value
         self._memory = np.zeros(MEMORY_WORDS, np.int64)
-        self._decoded = np.zeros(at.DECODED_SIZE, np.int16)
+        self._decoded = np.zeros(at.DECODED_SIZE, np.int64)
         self._kinds = self._decoded[at.KIND :][:MEMORY_WORDS]
         self._reader = np.empty(at.BUFFER_WORDS, np.int64)
         self._printer = np.empty(at.BUFFER_WORDS, np.int64)

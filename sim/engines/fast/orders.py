@@ -1,16 +1,16 @@
 """The orders that calculate, as numba functions: the `fast` engine's inner loop."""
 
-from numba import int64, uint64
+from typing import Any
+
+from llvmlite import ir
+from numba import int64
+from numba.extending import intrinsic
 
 from seac.hdl.isa import FRACTION_BITS, MAGNITUDE_BITS, WORD_BITS, WORD_MASK, Op
 from seac.sim.engines.fast import layout as at
-from seac.sim.engines.fast.decoding import Pointer, decode, inlined
+from seac.sim.engines.fast.decoding import Pointer, inlined, separate
 
-LIMB = FRACTION_BITS // 2
-LIMB_MASK = (1 << LIMB) - 1
-HALF = 1 << FRACTION_BITS - 1
-FRACTION_MASK = (1 << FRACTION_BITS) - 1
-DIVIDE_STRIDE = FRACTION_BITS // 3  # quotient bits that a 64-bit division can give at a time
+ONE = 1 << FRACTION_BITS
 
 
 @inlined
@@ -24,74 +24,65 @@ def word_of(doubled_value: int) -> int:
     return 1 - doubled_value if doubled_value < 0 else doubled_value
 
 
-@inlined
-def high_product(a: int, b: int, addend: int) -> int:
-    """The part of a·b + addend above the binary point, in limbs small enough for 64 bits."""
-    a_high, a_low, b_high, b_low = a >> LIMB, a & LIMB_MASK, b >> LIMB, b & LIMB_MASK
-    middle = a_high * b_low + a_low * b_high + (a_low * b_low + addend >> LIMB)
-    return a_high * b_high + (middle >> LIMB)
+@intrinsic  # type: ignore[untyped-decorator]
+def high_product(typing: Any, a: Any, b: Any, addend: Any) -> Any:
+    """The part of a·b + addend above the binary point. Numba has no integers wide enough."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        wide = ir.IntType(128)
+        a, b, addend = (builder.zext(each, wide) for each in arguments)
+        total = builder.add(builder.mul(a, b), addend)
+        return builder.trunc(builder.lshr(total, wide(FRACTION_BITS)), ir.IntType(64))
+
+    return int64(int64, int64, int64), emit
 
 
 @inlined
 def quotient(a: int, b: int) -> int:
     if a >= b << MAGNITUDE_BITS - FRACTION_BITS:
         return -1  # all ones, with more above them
-    result, remainder = 0, a
-    for _ in range(FRACTION_BITS // DIVIDE_STRIDE):
-        digit = int64(uint64(remainder << DIVIDE_STRIDE) // uint64(b))
-        remainder = (remainder << DIVIDE_STRIDE) - digit * b
-        result = (result << DIVIDE_STRIDE) + digit
-    return result
+    # Floating point is right or one too high. The remainder is small, so 64 bits give its sign.
+    guess = int(a / b * ONE)
+    return guess - (a * ONE - guess * b < 0)
 
 
-@inlined
-def store(word: int, address: int, machine: tuple[Pointer, Pointer, Pointer]) -> None:
-    state, memory, decoded = machine
-    if word >> WORD_BITS:
-        state[at.OVERFLOW] = 1
-        word &= WORD_MASK
-    memory[address], decoded[at.KIND + address] = word, at.UNDECODED
-
-
-@inlined
-def calculate(
-    time: int, count: int, state: Pointer, memory: Pointer, decoded: Pointer, marks: Pointer
-) -> int:
-    """Obey up to `count` orders, and stop before an exceptional one. Returns the count left."""
-    here = state[at.NEXT]
-    machine = state, memory, decoded
+@separate
+def calculate(count: int, state: Pointer, memory: Pointer, decoded: Pointer) -> int:
+    """Obey up to `count` orders, as long as they are decoded and plain. Returns the count left."""
+    here, time = state[at.NEXT], state[at.MINOR_CYCLES]
     while count:
-        op, gamma, following = (
-            decoded[at.KIND + here],
-            decoded[at.GAMMA + here],
-            decoded[at.DELTA + here],
-        )
+        op, gamma = decoded[at.KIND + here], decoded[at.GAMMA + here]
         x, y = memory[decoded[at.ALPHA + here]], memory[decoded[at.BETA + here]]
+        ends = (time + decoded[at.SKEW + here] | decoded[at.WAITS + here]) + decoded[at.REST + here]
         if op == Op.ADD.value:
-            store(word_of(doubled(x) + doubled(y)), gamma, machine)
+            word = word_of(doubled(x) + doubled(y))
         elif op == Op.SUB.value:
-            store(word_of(doubled(x) - doubled(y)), gamma, machine)
-        elif op == Op.CMP.value:
-            following = gamma if doubled(x) < doubled(y) else following
-        elif op == Op.CMPM.value:
-            following = gamma if x >> 1 < y >> 1 else following
+            word = word_of(doubled(x) - doubled(y))
         elif op == Op.MASK.value:
-            store(x & y | memory[gamma] & ~y, gamma, machine)
+            word = x & y | memory[gamma] & ~y
         elif op == Op.MULL.value:
-            store(((x >> 1) * (y >> 1) & FRACTION_MASK) << 1 | (x ^ y) & 1, gamma, machine)
+            word = ((x >> 1) * (y >> 1) & ONE - 1) << 1 | (x ^ y) & 1
         elif op == Op.MUL.value:
-            store(high_product(x >> 1, y >> 1, 0) << 1 | (x ^ y) & 1, gamma, machine)
+            word = high_product(x >> 1, y >> 1, 0) << 1 | (x ^ y) & 1
         elif op == Op.MULR.value:
-            store(high_product(x >> 1, y >> 1, HALF) << 1 | (x ^ y) & 1, gamma, machine)
+            word = high_product(x >> 1, y >> 1, ONE // 2) << 1 | (x ^ y) & 1
         elif op == Op.DIV.value:
-            store(quotient(x >> 1, y >> 1) << 1 | (x ^ y) & 1, gamma, machine)
-        elif op == at.UNDECODED:
-            decode(memory[here], here, state, decoded, marks)
-            continue
+            word = quotient(x >> 1, y >> 1) << 1 | (x ^ y) & 1
         else:
-            break
-        time = (time + decoded[at.SKEW + here] | decoded[at.WAITS + here]) + decoded[at.REST + here]
-        here = following
-        count -= 1
+            if op == Op.CMP.value:
+                less = doubled(x) < doubled(y)
+            elif op == Op.CMPM.value:
+                less = x >> 1 < y >> 1
+            else:
+                break
+            here, time, count = decoded[at.DELTA + here], ends, count - 1
+            if less:
+                here = state[at.NEXT] = gamma  # the store keeps this a branch, which is predicted
+            continue
+        if word >> WORD_BITS:
+            state[at.OVERFLOW] = 1
+            word &= WORD_MASK
+        here, time, count = decoded[at.DELTA + here], ends, count - 1
+        memory[gamma], decoded[at.KIND + gamma] = word, at.UNDECODED
     state[at.NEXT], state[at.MINOR_CYCLES] = here, time
     return count

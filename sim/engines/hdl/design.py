@@ -1,6 +1,7 @@
 """The harnessed machine, elaborated, with a name for every part that the host reaches."""
 
 from collections.abc import Iterator
+from itertools import chain, count
 from typing import Any
 
 from amaranth import Value
@@ -58,7 +59,10 @@ class Design:
         known = {id(signal) for signal in found.values()}
         for path, signal in driven_signals(self.fragment.find_subfragment("seac")):
             if id(signal) not in known and signal.name and not signal.name.startswith("time__"):
-                found.setdefault(path, signal)
+                path = path.replace("._", ".").replace("__", ".")
+                numbered = (f"{path}_{number}" for number in count(2))
+                found[next(each for each in chain([path], numbered) if each not in found)] = signal
+                known.add(id(signal))
         for path, signal in found.items():
             if len(signal) <= SLOT_BITS:
                 yield path, signal

@@ -49,7 +49,8 @@ class Harness(Elaboratable):
         m = Module()
         m.domains.sync = self.domain
         m.submodules.seac = computer = self._computer
-        m.d.comb += [computer.panel.stop.eq(0), computer.panel.command.valid.eq(0)]
+        panel = computer.panel  # left undriven, these would be taken for inputs
+        m.d.comb += [panel.stop.eq(0), panel.command.valid.eq(0), panel.command.payload.eq(0)]
         self._connect_devices(m)
         met = self._observe(m)
 

@@ -15,7 +15,9 @@ OSCILLATORS = [8, 10, 12, 16, 25, 27, 48, 100]
 def settings(pll, pin_mhz):
     """Each clock on offer, with the parameters that its cell gets."""
     for mhz in pll.choices(pin_mhz):
-        built = pll.build(io.SingleEndedPort(IOPort(1, name="pin")), pin_mhz, mhz, Signal(), Signal())
+        built = pll.build(
+            io.SingleEndedPort(IOPort(1, name="pin")), pin_mhz, mhz, Signal(), Signal()
+        )
         if not isinstance(built, Instance):
             built = Fragment.get(built, None).find_subfragment("loop")
         yield mhz, built.parameters

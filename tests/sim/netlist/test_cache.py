@@ -51,4 +51,4 @@ def test_processes_that_fill_it_at_once_agree(seac, folder):
     with ThreadPoolExecutor() as pool:
         runs = pool.map(lambda _: seac("run", FOLDER / "add-fastest.img", "--json"), range(3))
     assert len({run.stdout for run in runs}) == 1
-    assert [path.suffix for path in folder.glob("*/*")] == [".entry"]
+    assert sorted(path.parent.name for path in folder.glob("*/*")) == ["circuits", "objects"]

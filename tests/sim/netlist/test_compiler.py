@@ -1,7 +1,8 @@
 import random
 
+import numpy as np
 import pytest
-from amaranth import Assert, ClockDomain, Instance, Module, Print, Signal
+from amaranth import ClockDomain, Instance, Module, Signal
 from random_designs import RandomDesign
 
 from seac.sim.engines.hdl.amaranth import AmaranthSimulator
@@ -24,21 +25,26 @@ def follow_amaranth(seed):
     design = CompiledDesign(ours.module, ours.stop, hints_for(ours, rng, wrong=seed % 3 == 0))
     design.specialize()
     compiled = CompiledSimulator(design)
-    reference = AmaranthSimulator(theirs.module, theirs.domain.clk, theirs.stop)
-    pairs = ((compiled, ours), (reference, theirs))
+    registers = {f"register {n}": each for n, each in enumerate(theirs.registers)}
+    wires = {f"wire {n}": each[:64] for n, each in enumerate(theirs.pool)}
+    parts = registers | wires | {f"input {n}": each for n, each in enumerate(theirs.inputs)}
+    record = np.dtype([(name, np.uint64) for name in wires])
+    reference = AmaranthSimulator(
+        theirs.module, theirs.domain.clk, theirs.stop, parts, lambda _: record
+    )
     for turn in range(20):
-        values = [rng.choice([0, 1, (1 << 130) - 1, rng.getrandbits(130)]) for _ in ours.inputs]
-        for simulator, each in pairs:
-            for signal, value in zip(each.inputs, values, strict=True):
-                simulator.set(signal, value % (1 << len(signal)))
+        for number, signal in enumerate(ours.inputs):
+            value = rng.choice([0, 1, (1 << 130) - 1, rng.getrandbits(130)]) % (1 << len(signal))
+            compiled.set(signal, value)
+            reference.set(f"input {number}", value)
         clocks = rng.randrange(40)
         if turn == 10:
-            rows = [s.record([wire[:64] for wire in each.pool], clocks) for s, each in pairs]
-            assert rows[0].tolist() == rows[1].tolist()
+            rows = compiled.record([wire[:64] for wire in ours.pool], clocks).tolist()
+            assert list(map(tuple, rows)) == reference.sample("", list(wires), clocks).tolist()
         else:
             assert compiled.run(clocks) == reference.run(clocks)
-        states = [[s.get(register) for register in each.registers] for s, each in pairs]
-        assert states[0] == states[1], f"turn {turn}"
+        found = [compiled.get(register) for register in ours.registers]
+        assert found == [reference.get(name) for name in registers], f"turn {turn}"
     compiled.set(ours.domain.rst, 1)
     compiled.run(1)
     assert [compiled.get(flag) for flag in ours.flags] == [flag.init for flag in ours.flags]
@@ -50,17 +56,9 @@ def test_random_designs_match_amaranth(seed):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(3, 40))
+@pytest.mark.parametrize("seed", range(3, 100))
 def test_many_more_random_designs_match_amaranth(seed):
     follow_amaranth(seed)
-
-
-def with_print(m, count):
-    m.d.sync += Print(count)
-
-
-def with_assertion(m, count):
-    m.d.comb += Assert(count != 3)
 
 
 def with_instance(m, count):
@@ -82,8 +80,6 @@ def with_falling_edge(m, count):
 @pytest.mark.parametrize(
     ("add", "cause"),
     [
-        (with_print, "SyncPrint"),
-        (with_assertion, "AsyncProperty"),
         (with_instance, "Instance"),
         (with_second_clock, "one clock"),
         (with_asynchronous_reset, "asynchronous reset"),
