@@ -103,6 +103,7 @@ class Arithmetic(wiring.Component):
             m.d.comb += [
                 adder.start.eq(self._operands_in | self._computing & self.time.idle_3),
                 adder.enable.eq(self._computing),
+                adder.carry_in.eq(0),
             ]
         self._take_operands(m)
         with m.Switch(self.op):

@@ -51,6 +51,7 @@ STEPS = {
     Work.READ_IN: (Step.DEVICE, Step.WRITE_IN),
     Work.PRINT_OUT: (Step.READ_OUT, Step.DEVICE),
 }
+FIRST_FETCH = len([Step.START])  # the minor cycles before it, a step each
 
 
 class Op(IntEnum):
@@ -276,7 +277,5 @@ def _steps(work: Work, repeats: int, words: int) -> tuple[Access | int, ...]:
     return tuple(timed(step, word) for word in range(words) for step in STEPS[work])
 
 
-# Going, as each user takes up `Model` and `Order.steps`.
-MERCURY_LINES, WORDS_PER_LINE, MULTIPLY_STEPS = SEAC.lines, SEAC.words_per_line, MAGNITUDE_BITS
-FIRST_FETCH = WILLIAMS_READ = COMPARE_STEPS = 1
-WILLIAMS_WRITE = 2
+# Going, as each user takes up `Model`.
+WORDS_PER_LINE = SEAC.words_per_line

@@ -7,7 +7,7 @@ strobes are our convention.
 from collections.abc import Iterable
 from typing import Any
 
-from amaranth import Module, Value
+from amaranth import Const, Module, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import Out
 
@@ -53,12 +53,8 @@ def during(time: Any, pulses: Iterable[int]) -> Value:
     """High during these pulses: a strobe if there is one for them, or else a decoder."""
     pulses = sorted(pulses)
     strobe = next((name for name, high in STROBES.items() if list(high) == pulses), None)
-    if strobe:
-        return getattr(time, strobe)
-    others = set(range(MINOR_CYCLE)).difference(pulses)
-    return (
-        ~time.pulse.matches(*others) if len(others) < len(pulses) else time.pulse.matches(*pulses)
-    )
+    table = Const(sum(1 << pulse for pulse in pulses), 1 << len(time.pulse))
+    return getattr(time, strobe) if strobe else table.bit_select(time.pulse, 1)
 
 
 class Timing(wiring.Component):

@@ -65,9 +65,11 @@ class Lockstep(Observer):
         self._reference.load(self._start)
         expected = _advance(self._reference, machine.orders + (done.stop in _STUCK))
         if self._paused.registers is None:
-            difference = _difference(
-                _outcome(machine, done.stop, self._log, self._output), expected
-            )
+            found = _outcome(machine, done.stop, self._log, self._output)
+            waited = machine.cycles - self._reference.cycles
+            if done.stop is None and 0 < waited <= machine.model.words_per_line * MINOR_CYCLE:
+                del found.facts["the cycle count"]  # it is waiting for the next order to come round
+            difference = _difference(found, expected)
         elif not np.array_equal(self._log, expected.log):
             difference = "their logs of the order differ"
         else:

@@ -12,7 +12,7 @@ from functools import partial
 from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from seac.hdl.isa import SEAC, WORD_BITS, WORD_MASK, Model, Unit
 from seac.hdl.tube_model import TubeModel
@@ -76,7 +76,9 @@ class Machine(ABC):
             raise SeacError("this state has fallible tubes, and this machine has not")
         if program.cycles and program.model != self.model:
             raise SeacError(f"this state is of the model {program.model}, not {self.model}")
-        self._restore(replace(program, tubes=self.tubes))
+        self._restore(
+            program if program.tubes == self.tubes else replace(program, tubes=self.tubes)
+        )
         self._tape, self.text_units = deque(program.tape), program.text_units
         self.output = []
 

@@ -12,7 +12,7 @@ from seac.hdl.isa import Op, Order
 from seac.sim.engines import create_machine
 from seac.sim.engines.hdl.compiled import CompiledHarness, extract_harness
 from seac.sim.image import Image
-from seac.sim.lockstep import Divergence, run_checked
+from seac.sim.lockstep import Divergence, Lockstep, run_checked
 from seac.sim.machine import NO_LIMIT, Stop
 
 NO_ROUNDING = ("arithmetic", "(self.op == Op.MULR) & rounding", "0")
@@ -85,6 +85,16 @@ def test_the_first_differing_order_is_named_though_its_result_is_overwritten(mon
     machine.load(Image(1, words))
     with pytest.raises(Divergence, match="order 2, address 2: word 10 is 00000000000"):
         run_checked(machine)
+
+
+@pytest.mark.parametrize("stride", [24, 48, 1000])
+def test_a_checked_run_may_pause_on_any_pulse(stride):
+    image, tape = random_program(7)
+    machine = create_machine(image)
+    machine.feed(tape)
+    with machine.observed_by(Lockstep()):
+        for cycles in range(stride, 200 * stride, stride):
+            assert machine.run(max_cycles=cycles) == Stop.LIMIT
 
 
 @pytest.mark.usefixtures("specialized")

@@ -111,8 +111,7 @@ def _run(
 ) -> int:
     """Carry out one order or more."""
     while True:
-        # Minor cycle 0 is the START step.
-        here, time = state[at.NEXT], max(state[at.MINOR_CYCLES], 1)
+        here, time = state[at.NEXT], max(state[at.MINOR_CYCLES], isa.FIRST_FETCH)
         fetching = state[at.READING_ORDER] == at.NOT_READING
         order = memory[here] if fetching else state[at.READING_ORDER]
         if state[at.FENCED] and breaches_fence(order, here, state, marks):

@@ -1,7 +1,7 @@
 """Designs and calls at the edges of what the compiler takes."""
 
 import pytest
-from amaranth import Assert, Const, Format, Module, Print, Signal, signed
+from amaranth import Assert, ClockDomain, Const, Format, Module, Print, Signal, signed
 from amaranth.lib.memory import Memory
 
 from seac.sim.netlist import simulator
@@ -12,6 +12,7 @@ from seac.sim.netlist.simulator import CompiledDesign, CompiledSimulator
 
 def counter(width=8):
     m, count = Module(), Signal(width)
+    m.domains.sync = ClockDomain(reset_less=True)
     m.d.sync += count.eq(count + 1)
     return m, count
 
@@ -25,8 +26,9 @@ def test_a_period_that_cannot_be_run_is_refused(period):
 def test_one_long_run_specialises_on_its_way_and_still_stops(monkeypatch):
     monkeypatch.setattr(simulator, "HOT_CLOCKS", 1000)
     m, count = counter(20)
-    m.d.sync += (stop := Signal()).eq((count[:2] == 3) & (count[2:] == 12_499))
-    design = CompiledDesign(m, stop, Hints(4, [(count[:2], 0), (stop, 0)], [[]]))
+    m.d.sync += (phase := Signal(2)).eq(phase + 1)
+    m.d.sync += (stop := Signal()).eq((phase == 3) & (count == 49_999))
+    design = CompiledDesign(m, stop, Hints(4, [(phase, 0), (stop, 0)], [[]]))
     design._clocks_until_hot = 1000  # as with an empty cache
     running = CompiledSimulator(design)
     assert (running.run(10**6), running.general_clocks) == (50_000, 1000)
