@@ -45,18 +45,12 @@ def measure(page):
     for notch in range(int(speed.get_attribute("max")) + 1):
         speed.fill(str(notch))
         label = speed.get_attribute("aria-valuetext")
-        if label == "30 times 1954’s":  # from here on the game would end too soon
-            page.evaluate("location.hash = '#workbench'")
-            page.get_by_role("textbox", name="Program").fill(ENDLESS)
-            page.get_by_role("button", name="Watch it in the machine").click()
         page.locator(".view-machine .run").click()
         page.wait_for_timeout(300)
         drawn, fresh, pulses = page.evaluate(MEASURE, SECONDS)
         stop = page.evaluate(STOP)
         print(f"{label:>20} {drawn:6.1f} {fresh:6.1f} {pulses:15,.0f} {stop:8.0f}", flush=True)
 
-
-ENDLESS = "top: add n, #1, n\nmull n, n, m\ncmp m, n, top, top\nn: .int 0\nm: .int 0"
 
 if __name__ == "__main__":
     with site_server.serving() as url, site_server.chromium() as browser:

@@ -11,8 +11,12 @@ import { inout } from "./units/inout";
 import { mercury } from "./units/mercury";
 import { williams } from "./units/williams";
 
+const UNITS = { mercury, control, arithmetic, williams, bus, inout };
+
 export class Drawing {
-  readonly choices: Choices = { line: null, tube: 1 };
+  readonly choices: Choices = { line: null, tube: 0 };
+  /** Whether the machine runs too fast for its captions to be read. */
+  blurred = false;
   readonly element: HTMLElement;
   private readonly placard = new Placard();
   private readonly plates: Plate[] = [];
@@ -20,12 +24,6 @@ export class Drawing {
   private picture: Picture | undefined;
 
   constructor(private readonly onChoice: () => void) {
-    const side = (name: string, units: Record<string, Unit>) =>
-      h(
-        "div",
-        { class: name },
-        Object.entries(units).map((entry) => this.addPlate(...entry)),
-      );
     const hideUnlessOnPart = ({ target }: Event) => {
       if (!(target instanceof Element && target.closest(".part"))) this.placard.hide();
     };
@@ -38,10 +36,8 @@ export class Drawing {
         onfocusout: () => this.placard.hide(),
         onkeydown: ({ key }) => key === "Escape" && this.placard.hide(),
       },
-      this.addPlate("bus", bus),
-      side("memories", { mercury, williams }),
       h("div", { class: "wires" }),
-      side("processor", { control, arithmetic, inout }),
+      Object.entries(UNITS).map(([name, unit]) => this.addPlate(name, unit)),
       this.placard.element,
     );
     document.fonts.addEventListener("loadingdone", () => this.rearrange());
@@ -51,14 +47,18 @@ export class Drawing {
     if (layout === this.layout) return;
     this.layout = layout;
     this.picture = undefined;
-    this.choices.line = null;
+    Object.assign(this.choices, { line: null, tube: layout.firstTube });
     this.rearrange();
   }
 
   draw(picture = this.picture, drift = 0): void {
     this.picture = picture;
     if (!picture) return;
-    for (const plate of this.plates) plate.draw(picture, drift);
+    this.element.classList.toggle("blurred", this.blurred);
+    for (const plate of this.plates) {
+      if (!this.blurred) plate.describe(picture);
+      plate.draw(picture, drift);
+    }
     for (const wire of ["read", "write"] as const) {
       this.element.classList.toggle(`${wire}-high`, picture.bus[wire][picture.elapsed - 1] === "1");
     }

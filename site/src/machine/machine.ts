@@ -12,9 +12,13 @@ import "./machine.css";
 
 const GAME = "game";
 const WORKBENCH = "workbench";
-const FIRST_SPEED = 2;
+const FIRST_SPEED = 3;
+const STRIDES = ["pulse", "minor cycle", "order"] as const;
 /** Above this many pulses a second, pulses move too far between frames to glide. */
 const FASTEST_GLIDE = 60;
+/** Above this many, steps go by too quickly to be read. */
+const FASTEST_COMMENTARY = 200;
+const TOO_FAST = "Slow the machine down, or stop it, to follow each step.";
 const REDUCED_MOTION_MS = 1000;
 
 export function mount(root: HTMLElement): View {
@@ -35,7 +39,10 @@ class MachineView implements View {
   private readonly counters = new Counters();
   private readonly narration = h("p", { class: "narration" }, "The machine is warming up.");
   private readonly run = runButton(this.operator);
-  private readonly programs = h("select", { onchange: () => this.choose(this.programs.value) });
+  private readonly programs = h("select", {
+    "aria-label": "Program",
+    onchange: () => this.choose(this.programs.value),
+  });
   private readonly speed = h("input", {
     type: "range",
     "aria-label": "Speed",
@@ -70,31 +77,28 @@ class MachineView implements View {
           { class: "soft" },
           "Every bit here comes from the running circuit. Point at a part to learn what it is, and how we know.",
         ),
-        h(
-          "div",
-          { class: "row" },
-          h("label", {}, "Program ", this.programs),
-          restartButton(operator),
-          this.sound,
-        ),
-      ),
-      h(
-        "div",
-        { class: "row transport", role: "group", "aria-label": "Controls" },
-        this.run,
-        h("div", { class: "speed" }, this.speed, this.speedLabel),
-        h(
-          "div",
-          { class: "steppers" },
-          stepper(operator, "pulse"),
-          stepper(operator, "minor cycle"),
-          stepper(operator, "order"),
-        ),
+        h("div", { class: "row" }, this.programs, restartButton(operator), this.sound),
       ),
       h(
         "div",
         { class: "case" },
-        h("div", { class: "commentary" }, this.narration, this.counters.element),
+        h(
+          "div",
+          { class: "console" },
+          h(
+            "div",
+            { class: "row transport", role: "group", "aria-label": "Controls" },
+            this.run,
+            h("div", { class: "speed" }, this.speed, this.speedLabel),
+            h(
+              "div",
+              { class: "steppers" },
+              STRIDES.map((stride) => stepper(operator, stride)),
+            ),
+          ),
+          this.narration,
+          this.counters.element,
+        ),
         this.drawing.element,
       ),
     );
@@ -102,7 +106,7 @@ class MachineView implements View {
 
   async show(detail: string): Promise<void> {
     this.shown = true;
-    const { speeds, examples } = await getCatalogue();
+    const { speeds, examples, demonstration } = await getCatalogue();
     if (!this.shown) return;
     const firstVisit = this.speeds.length === 0;
     this.speeds = speeds;
@@ -115,15 +119,16 @@ class MachineView implements View {
       this.programs,
       loaded?.byWorkbench && option(WORKBENCH, `From the Workbench: ${loaded.program?.name}`),
       option(GAME, "Kirsch’s animal at play"),
-      examples.map(({ name }) => option(name, name)),
+      examples.map(({ name, title }) => option(name, title)),
     );
     if (loaded && !detail) {
       this.programs.value = loaded.byWorkbench ? WORKBENCH : (loaded.program?.name ?? GAME);
       return this.operator.refresh();
     }
     const known = detail === GAME || examples.some(({ name }) => name === detail);
-    await this.choose(known ? detail : GAME);
-    if (detail && !known) throw new Error("This link names no example, so here is the game.");
+    await this.choose(known ? detail : demonstration);
+    if (detail && !known)
+      throw new Error("This link names no example of ours, so here is another.");
     if (this.shown && !reducedMotion.matches) void this.operator.go();
   }
 
@@ -171,11 +176,12 @@ class MachineView implements View {
     this.undrawn = undefined;
     this.drawnAt = now;
     this.drawing.setLayout(layout);
+    this.drawing.blurred = running && (rate === null || rate > FASTEST_COMMENTARY);
     this.drawing.draw(report?.picture, gliding ? drift : 0);
     if (!report?.picture) return;
     this.counters.show(report.status);
     const narration = `${report.status.news} ${report.picture.narration}`.trim();
-    setText(this.narration, narration);
+    setText(this.narration, this.drawing.blurred ? TOO_FAST : narration);
     if (!running) announce(narration);
   }
 }

@@ -39,6 +39,7 @@ export class Plate {
       h("header", {}, h("h2", { class: "typed" }, unit.title), this.summary),
       this.stage,
     );
+    this.element.style.gridArea = name;
     new ResizeObserver(() => {
       if (this.stage.clientWidth === this.width) return;
       // Later, since arranging changes the height that is being observed.
@@ -72,10 +73,13 @@ export class Plate {
     );
   }
 
-  draw(picture: Picture, drift: number): void {
+  describe(picture: Picture): void {
     const { use, summary } = this.unit.state(picture);
     setText(this.summary, summary);
     if (this.element.dataset.use !== (use ?? "")) this.element.dataset.use = use ?? "";
+  }
+
+  draw(picture: Picture, drift: number): void {
     if (!this.sheet || !this.inView) return;
     this.pen.context.clearRect(0, 0, this.width, this.sheet.height + 1);
     this.sheet.draw(this.pen, picture, drift);

@@ -21,6 +21,7 @@ export interface Layout {
   lines: number;
   wordsPerLine: number;
   tubeNames: string[];
+  firstTube: number;
   rasterWidth: number;
   rasterHeight: number;
   parts: Record<string, Part>;
@@ -29,6 +30,8 @@ export interface Layout {
 export interface Catalogue {
   speeds: Speed[];
   examples: Example[];
+  /** The name of the example that the drawing starts with. */
+  demonstration: string;
 }
 
 export interface Status {

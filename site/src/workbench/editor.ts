@@ -49,6 +49,7 @@ export class Editor {
       breakpoints,
       present,
       history(),
+      EditorView.lineWrapping,
       highlightSpecialChars(),
       syntaxHighlighting(colours),
       this.languageSlot.of(this.language),

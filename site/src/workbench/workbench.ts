@@ -120,8 +120,8 @@ class Workbench implements View {
         h(
           "div",
           { class: "instruments" },
-          this.player.element,
           h("div", { class: "case" }, this.position, this.counters.element),
+          this.player.element,
           this.output.element,
           this.memory.element,
           h("section", {}, h("h2", { class: "typed" }, "Tape"), this.tape, this.unread),

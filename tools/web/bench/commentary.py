@@ -32,7 +32,7 @@ def narrate(moment: Moment) -> str:
         )
     if moment.between_orders:
         order = moment.view.order_text(moment.order.encode(), moment.state.next)
-        return f"The next order is at {moment.view.place(moment.state.next)}: {order}"
+        return f"The next order is at address {moment.state.next}: {order}"
     if moment.address is None:
         return _without_memory(moment)
     place = moment.place(moment.address)

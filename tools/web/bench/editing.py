@@ -13,7 +13,7 @@ from seac.tools.asm.advice import LonePlayerError
 from seac.tools.asm.mistakes import Mistake
 from seac.tools.common.files import read_text
 from seac.tools.formats import SIZE_LIMITS
-from seac.tools.web.bench.work import PLAYER_TRIALS, SEED, Work
+from seac.tools.web.bench.work import PLAYER_TRIALS, PROGRAMS, SEED, Work
 from seac.tools.web.dispatch import exposed
 
 Record = dict[str, object]
@@ -21,7 +21,7 @@ Record = dict[str, object]
 _TAPE = ".tape"
 _LONGEST_FILE = 4 << 20  # characters; a browser stores little more than this for a site
 _PLACED = re.compile(r"(?P<file>.+?):(?P<line>\d+):(?P<column>\d+): (?P<cause>.*)", re.DOTALL)
-_STARTERS = Path(__file__).parent / "starters"
+_STARTERS = ("program.seac", "player.seac")
 
 
 @exposed
@@ -42,7 +42,7 @@ def language() -> Record:
         "comment": ";",
         "tokens": [{"kind": kind, "pattern": pattern} for kind, pattern in patterns],
         "models": [_describe_model(model) for model in sorted(MODELS, key=SEAC.__ne__)],
-        "starters": {path.name: read_text(path) for path in sorted(_STARTERS.glob("*.seac"))},
+        "starters": {name: read_text(PROGRAMS / name) for name in _STARTERS},
         "game": {"trials": PLAYER_TRIALS, "seed": SEED},
     }
 

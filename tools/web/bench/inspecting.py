@@ -1,9 +1,10 @@
 """The calls that look into the loaded machine, change it by hand, or take a file from it."""
 
+from functools import lru_cache
 from pathlib import Path, PurePath
 from tempfile import TemporaryDirectory
 
-from seac.hdl.isa import Unit
+from seac.hdl.isa import MEMORY_WORDS, Order, Unit
 from seac.sim.engines import create_machine
 from seac.sim.errors import SeacError
 from seac.sim.machine import Stop
@@ -12,7 +13,7 @@ from seac.sim.words import format_word
 from seac.tools.debug import execute
 from seac.tools.debug.commands import COMMANDS
 from seac.tools.debug.report import printed_on_last
-from seac.tools.debug.view import both_ways
+from seac.tools.debug.view import ProgramView, both_ways
 from seac.tools.formats import parse_tape
 from seac.tools.snapshot_file import format_snapshot
 from seac.tools.waveform import Window, record_waveform
@@ -57,27 +58,29 @@ def output() -> Record:
 
 @exposed
 def memory() -> list[Record]:
-    """The program's words, in the order of its source, and then any other word but zero."""
+    """The variables of the visitor's file, the rest of the program, and any other word but 0."""
     debugger = session().debugger
     view, words = debugger.view, debugger.machine.memory()
     assembled = list(debugger.assembly.lines) if debugger.assembly else []
-    addresses = dict.fromkeys(assembled + [at for at, word in enumerate(words) if word])
-
-    def meaning(address: int) -> str:
-        if view.holds_order(address):
-            return view.order_text(words[address], address)
-        return both_ways(words[address]) if assembled else view.order_text(words[address])
-
+    own = [at for at in assembled if session().line_of(at) and at in view.names]
+    variables = [at for at in own if not view.holds_order(at)]
+    filled = [at for at, word in enumerate(words) if word]
     return [
         {
             "address": address,
             "name": view.names.get(address, ""),
             "word": format_word(words[address]),
-            "meaning": meaning(address),
-            "isData": bool(assembled) and not view.holds_order(address),
+            "meaning": _meaning(view, address, words[address]),
         }
-        for address in addresses
+        for address in dict.fromkeys(variables + assembled + filled)
     ]
+
+
+@lru_cache(maxsize=2 * MEMORY_WORDS)
+def _meaning(view: ProgramView, address: int, word: int) -> str:
+    """With no source to tell orders from numbers, any word that is a legal order is read as one."""
+    is_order = view.holds_order(address) if view.assembly else Order.decode(word).legal
+    return view.order_text(word, address) if is_order else both_ways(word)
 
 
 @exposed

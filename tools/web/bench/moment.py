@@ -79,6 +79,10 @@ class Moment:
         older = MINOR_CYCLE - self.frame.pulse
         return latest[older:] + latest[:older]
 
+    def full_place(self, address: int) -> str:
+        name = self.view.names.get(address)
+        return f"address {address}" + (f" ({name})" if name else "")
+
     def place(self, address: int) -> str:
         """An address as the commentary names it."""
         name = self.view.short_name(address)

@@ -29,6 +29,7 @@ from seac.tools.web.bench.parts import GRADES, describe_parts
 Record = dict[str, object]
 BitTable = NDArray[np.uint8]  # a row for each word, and a column for each pulse
 
+_FIRST_TUBE = 36  # to be enlarged: this digit of a smooth table makes a pattern
 _LOOPS = {"accumulator": "accumulator", "beta": "β", "multiplier": "multiplier"}
 _FIELD_NAMES = {"halt": "!", "op": "op", "delta": "δ", "gamma": "γ", "beta": "β", "alpha": "α"}
 _STEP_NAMES = {
@@ -66,6 +67,7 @@ def layout(model: Model) -> Record:
         "lines": model.lines,
         "wordsPerLine": model.words_per_line,
         "tubeNames": [_tube_name(bit) for bit in range(WILLIAMS_TUBES)],
+        "firstTube": _FIRST_TUBE,
         "rasterWidth": RASTER_WIDTH,
         "rasterHeight": WILLIAMS_SPOTS // RASTER_WIDTH,
         "parts": parts,
@@ -133,7 +135,7 @@ def _memory_use(moment: Moment, in_use: bool, otherwise: str) -> Record:
     if not in_use or moment.address is None:
         return {"use": None, "summary": otherwise}
     use = moment.memory_use
-    return {"use": use, "summary": f"{_VERBS[use]} {moment.view.place(moment.address)}"}
+    return {"use": use, "summary": f"{_VERBS[use]} {moment.full_place(moment.address)}"}
 
 
 def _control(moment: Moment) -> Record:
@@ -158,7 +160,7 @@ def _control(moment: Moment) -> Record:
         "fields": fields,
         "steps": _steps(moment),
         "use": moment.bus_use((Step.FETCH,)),
-        "summary": f"The order at {moment.view.place(moment.state.next)}",
+        "summary": f"The order at {moment.full_place(moment.state.next)}",
     }
 
 
@@ -260,10 +262,10 @@ def _bus(moment: Moment) -> Record:
 
 def _tube_name(bit: int) -> str:
     if bit == 0:
-        return "Tube 0: the signs"
+        return "Tube 0 holds the signs"
     if bit >= WORD_BITS:
-        return f"Tube {bit}: spare"
-    return f"Tube {bit}: bit {bit} of each word"
+        return f"Tube {bit} is spare"
+    return f"Tube {bit} holds bit {bit}"
 
 
 def _text(bits: BitTable) -> str:

@@ -6,13 +6,14 @@ import numpy as np
 
 from seac.hdl.isa import MINOR_CYCLE, PULSES_PER_SECOND
 from seac.sim.errors import SeacError
+from seac.tools.common.files import read_text
 from seac.tools.debug import Stride
 from seac.tools.debug.scope import MOST_PULSES
-from seac.tools.examples import list_examples
+from seac.tools.examples import Example, list_examples
 from seac.tools.web.bench.moment import Moment
 from seac.tools.web.bench.picture import Record, layout, picture
 from seac.tools.web.bench.session import Session
-from seac.tools.web.bench.work import Work
+from seac.tools.web.bench.work import PROGRAMS, Work
 from seac.tools.web.dispatch import exposed
 
 Wants = dict[str, Any]
@@ -42,9 +43,11 @@ def session() -> Session:
 
 @exposed
 def catalogue() -> Record:
+    tables = Example("tables.seac", "Averaging two tables", read_text(PROGRAMS / "tables.seac"))
     return {
         "speeds": [{"label": label, "rate": rate} for label, rate in _SPEEDS.items()],
-        "examples": [example._asdict() for example in list_examples()],
+        "examples": [example._asdict() for example in (*list_examples(), tables)],
+        "demonstration": tables.name,
     }
 
 

@@ -16,6 +16,7 @@ from seac.tools.programs import Program, parse_program
 
 Files = Mapping[str, str]  # the visitor's other files, for a program to include
 
+PROGRAMS = Path(__file__).parent / "programs"  # those that only the site offers
 PLAYER_TRIALS = 1000
 SEED = 0
 TAPE_NAME = "tape"

@@ -4,7 +4,7 @@ import type { Arithmetic, Bits, Layout } from "../protocol";
 import { NARROW, type Unit } from "../sheet";
 
 const LOOP_HEIGHT = 32;
-const LOOP_PITCH = 46;
+const LOOP_PITCH = 52;
 const ROW_PITCH = 16;
 const ROWS = ["carry", "x", "y", "sum"] as const;
 const ROW_COLOURS = { carry: COLOUR.phosphor, x: COLOUR.neon, y: COLOUR.neon, sum: COLOUR.written };
@@ -21,13 +21,13 @@ export const arithmetic: Unit = {
       width: loopWidth,
       height: LOOP_HEIGHT,
     }));
-    const adder = { x: width - (narrow ? 72 : 104), y: 18, width: narrow ? 44 : 60, height: 100 };
-    const table = { x: 0, y: 158, width, height: ROWS.length * ROW_PITCH + 12 };
+    const adder = { x: width - (narrow ? 72 : 104), y: 18, width: narrow ? 44 : 60, height: 108 };
+    const table = { x: 0, y: 176, width, height: ROWS.length * ROW_PITCH + 12 };
     return {
       height: table.y + table.height + 1,
       regions: [
         { part: "loops", x: 0, y: 10, width: loopWidth + 10, height: 3 * LOOP_PITCH },
-        { part: "adder", x: loopWidth + 12, y: 0, width: width - loopWidth - 12, height: 152 },
+        { part: "adder", x: loopWidth + 12, y: 0, width: width - loopWidth - 12, height: 166 },
         { part: "columns", ...table },
       ],
       backdrop(pen) {

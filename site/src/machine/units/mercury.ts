@@ -11,7 +11,7 @@ export const mercury: Unit = {
   arrange(width, layout, choices) {
     const tank = { x: 24, y: 42, width: width - 76, height: 30 };
     const lens = { x: 1, y: 96, width: width - 14, height: 46 };
-    const rack = { x: 1, y: 182, width: width - 2, height: width < NARROW ? 128 : 160 };
+    const rack = { x: 1, y: 182, width: width - 2, height: width < NARROW ? 128 : 192 };
     const length = layout.wordsPerLine * layout.minorCycle;
     const image = new BitImage(length, layout.lines, COLOUR.sound);
     const bursts = [COLOUR.sound, COLOUR.neon].map((colour) => burst(colour));
@@ -35,10 +35,10 @@ export const mercury: Unit = {
       backdrop(pen) {
         drawGlass(pen, tank, lens, layout);
         pen.box(rack, 3, COLOUR.glass, COLOUR.faint);
-        const pitch = rack.height / layout.lines;
-        for (let line = 0; line < layout.lines; line += 2) {
-          pen.bar(rack.x + 1, rack.y + line * pitch, rack.width - 2, pitch, "#141a1e");
-        }
+        pen.caption("the last pulses, enlarged", lens.x + lens.width - 44, lens.y - 9, {
+          align: "right",
+          size: 11,
+        });
         pen.caption(`All ${layout.lines} lines`, rack.x, rack.y - 10);
       },
       draw(pen, { mercury }, drift) {
@@ -192,11 +192,19 @@ function drawRack(pen: Pen, rack: Box, image: HTMLCanvasElement, shown: number):
   const pitch = rack.height / image.height;
   context.save();
   context.imageSmoothingEnabled = false;
-  context.globalAlpha = 0.85;
+  context.globalAlpha = 0.6;
   context.scale(-1, 1); // pulses leave on the right
   context.drawImage(image, -rack.x - rack.width, rack.y, rack.width, rack.height);
   context.restore();
-  pen.box({ ...rack, y: rack.y + shown * pitch - 1, height: pitch + 2 }, 1, null, COLOUR.neon);
+  for (let line = 1; pitch >= 3 && line <= image.height; line++) {
+    pen.bar(rack.x, rack.y + line * pitch - 1, rack.width, 1, COLOUR.glass);
+  }
+  pen.box(
+    { ...rack, y: rack.y + shown * pitch - 1.5, height: pitch + 2 },
+    1,
+    `${COLOUR.neon}70`,
+    COLOUR.neon,
+  );
 }
 
 function isWanted(at: number, mercury: Mercury, layout: Layout): boolean {
