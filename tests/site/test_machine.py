@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-PARTS = 14
+PARTS = 15
 INK = """unit => {
     const canvas = document.querySelectorAll(`.unit-${unit} canvas`)[1];
     return canvas.toDataURL();

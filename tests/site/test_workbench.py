@@ -86,6 +86,7 @@ def test_an_example_is_highlighted_and_types_the_command_lines_paper(page, seac)
     run_to(page, "Halted.")
     expected = seac("run", "roots.seac", "--paper", "--engine", "fast").stdout
     expect(paper(page)).to_have_js_property("textContent", expected)
+    expect(page.get_by_text("Only the end is shown.")).to_be_hidden()
 
 
 def test_mistakes_stand_at_their_lines_until_mended(page):

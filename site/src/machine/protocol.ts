@@ -57,6 +57,7 @@ export interface Status {
 export type Use = "read" | "write" | "wait" | null;
 
 export interface WordInLine {
+  address: number;
   label: string;
   /** The pulses until its first bit leaves the line. */
   distance: number;

@@ -26,6 +26,8 @@ const CHECK_AFTER_MS = 400;
 /** While the machine runs, the paper and the memory are fetched this often. */
 const PANES_EVERY_MS = 400;
 
+const MODEL_HINT = "A machine that SEAC might have been gets the same results in another time.";
+
 export function mount(root: HTMLElement): View {
   return new Workbench(root);
 }
@@ -96,7 +98,6 @@ class Workbench implements View {
         restartButton(operator),
         button("Breakpoint", () => this.editor.toggleBreakpoint()),
         button("Watch it in the machine", () => this.watchInMachine()),
-        this.model,
       ),
       h(
         "div",
@@ -126,6 +127,13 @@ class Workbench implements View {
           this.memory.element,
           h("section", {}, h("h2", { class: "typed" }, "Tape"), this.tape, this.unread),
           commandPane({ prepare: () => this.prepare(), changed: () => operator.refresh() }),
+          h(
+            "section",
+            {},
+            h("h2", { class: "typed" }, "Model"),
+            this.model,
+            h("small", {}, MODEL_HINT),
+          ),
         ),
         desk.keeping(
           ...Object.entries(downloads).map(([label, make]) => button(label, () => this.save(make))),
@@ -140,10 +148,7 @@ class Workbench implements View {
     root.addEventListener("drop", (event) => this.dropped(event), { capture: true });
     void this.language.then((language) => {
       this.editor.learn(language);
-      setChildren(
-        this.model,
-        language.models.map(({ value, label }) => h("option", { value }, label)),
-      );
+      setChildren(language.models.map(({ value, label }) => h("option", { value }, label)));
       this.model.value = desk.program?.model ?? "";
     });
   }

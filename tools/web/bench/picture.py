@@ -99,6 +99,7 @@ def _mercury(moment: Moment, bits: BitTable, shown: int | None) -> Record:
         (shown,) = moment.frame.lines_in_use(1)
     words = [
         {
+            "address": address,
             "label": moment.view.short_name(address),
             "distance": far,
             "wanted": address == moment.address,

@@ -1,6 +1,6 @@
 // The three loops, the adder that they feed, and its work written out in columns.
 import { type Box, COLOUR, ones, type Pen, type Point } from "../pen";
-import type { Arithmetic, Bits, Layout } from "../protocol";
+import type { Arithmetic, Bits } from "../protocol";
 import { NARROW, type Unit } from "../sheet";
 
 const LOOP_HEIGHT = 32;
@@ -48,7 +48,6 @@ export const arithmetic: Unit = {
           arithmetic,
           elapsed,
           narrow ? layout.minorCycle / 2 : layout.minorCycle,
-          layout,
         );
       },
     };
@@ -180,21 +179,14 @@ function rowY(table: Box, row: number): number {
   return table.y + 14 + row * ROW_PITCH;
 }
 
-/** Where all the columns do not fit, the half with the latest one is shown. */
-function drawColumns(
-  pen: Pen,
-  table: Box,
-  arithmetic: Arithmetic,
-  elapsed: number,
-  count: number,
-  layout: Layout,
-) {
-  const first = Math.floor((elapsed - 1) / count) * count;
+/** Where all the columns do not fit, the latest are shown. */
+function drawColumns(pen: Pen, table: Box, arithmetic: Arithmetic, elapsed: number, count: number) {
+  const first = Math.max(elapsed - count, 0);
   const pitch = (table.width - 48) / count;
   const columnX = (pulse: number) => table.width - 6 - (pulse - first + 0.5) * pitch;
   pen.bar(columnX(elapsed - 1) - pitch / 2, table.y + 3, pitch, table.height - 6, "#ffffff24");
   for (const [index, row] of ROWS.entries()) {
-    for (let pulse = first; pulse < Math.min(first + count, layout.minorCycle); pulse++) {
+    for (let pulse = first; pulse < first + count; pulse++) {
       const bit = arithmetic[row][pulse] ?? " ";
       if (bit === " " || (row === "carry" && bit === "0")) continue;
       pen.context.globalAlpha = pulse < elapsed ? 1 : 0.35;

@@ -4,6 +4,7 @@ import type { Layout, Mercury } from "../protocol";
 import { NARROW, type Unit, wrap } from "../sheet";
 
 const RETURN_Y = 10;
+const LABEL_PITCH = 7; // of the characters over a word
 
 export const mercury: Unit = {
   title: "Mercury memory",
@@ -108,13 +109,14 @@ function drawTank(
   const middle = tank.y + tank.height / 2;
   const room = layout.minorCycle * pitch;
   pen.within({ ...tank, y: tank.y - 22, height: tank.height + 22 }, () => {
-    for (const { label, distance, wanted } of mercury.words) {
+    for (const { address, label, distance, wanted } of mercury.words) {
       const colour = wanted ? COLOUR.neon : COLOUR.soft;
       const wide = layout.wordBits * pitch;
       const x = right - (distance - drift) * pitch - wide;
       pen.bar(x, tank.y - 5, wide, 1.5, wanted ? colour : COLOUR.faint);
       if (wanted) pen.bar(x, tank.y + 1, wide, tank.height - 2, `${COLOUR.neon}28`);
-      pen.text(label, x + wide / 2, tank.y - 14, {
+      const fits = label.length * LABEL_PITCH <= room;
+      pen.text(fits ? label : String(address), x + wide / 2, tank.y - 14, {
         colour,
         size: 11,
         align: "center",
