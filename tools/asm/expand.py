@@ -62,7 +62,7 @@ class Expander:
         self._mistakes = mistakes
         self._open_files: list[str] = []
         self._open_macros: list[str] = []
-        self._runaway = False  # give up the macro calls in hand, which would never end
+        self._runaway = False  # give up the macro calls under way, which would never end
         self._nesting = 0
 
     def expand_program(self, source: Source) -> None:

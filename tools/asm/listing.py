@@ -7,6 +7,7 @@ from seac.hdl.isa import (
     ALPHA,
     BETA,
     DELTA,
+    FIRST_FETCH,
     GAMMA,
     MEMORY_WORDS,
     SEAC,
@@ -20,7 +21,6 @@ from seac.sim.words import format_word, to_int
 from seac.tools.asm.object_code import Kind, SourceLine
 
 _FETCH = DELTA  # an order is fetched from the δ of the one before
-_FIRST_FETCH = 1  # the minor cycle after the start
 _COLUMNS = (_FETCH, BETA, ALPHA, GAMMA)
 _HEADING = f"""\
 ; Waits are for mercury, in minor cycles of 48 µs. A range depends on the way to the order.
@@ -52,7 +52,7 @@ def possible_waits(orders: Mapping[int, Order], start: int, model: Model) -> dic
     found: dict[int, Waits] = {}
     seen: set[tuple[int, int]] = set()
     for root in (start, *orders):
-        times = [_FIRST_FETCH] if root == start else range(model.words_per_line)
+        times = [FIRST_FETCH] if root == start else range(model.words_per_line)
         ahead = [] if root in found else [(root, now) for now in times]
         while ahead:
             address, now = entry = ahead.pop()

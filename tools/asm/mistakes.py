@@ -27,11 +27,6 @@ class Location(NamedTuple):
         return f"{self.file}:{self.line}"
 
     @property
-    def brief(self) -> str:
-        """The place, without the file's folder."""
-        return f"{PurePath(self.file).name}:{self.line}"
-
-    @property
     def outermost(self) -> "Location":
         return self.chain[-1]
 

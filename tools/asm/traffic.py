@@ -13,6 +13,8 @@ from seac.tools.common.files import read_text
 
 _FORMAT = "seac profile 1"
 _MOST_PASSES = 1 << 63
+# Saved profiles know the first order of `load` by this text.
+_AS_FIRST_SHIPPED = {"divindex,#fixed(1)/alpha(1),fetch": "mullindex,#alpha(1),fetch"}
 
 
 def fingerprint(lines: Iterable[SourceLine]) -> str:
@@ -22,6 +24,7 @@ def fingerprint(lines: Iterable[SourceLine]) -> str:
         for line in lines
         if line.kind != Kind.LITERAL
     ]
+    texts = [_AS_FIRST_SHIPPED.get(text, text) for text in texts]
     return f"{len(texts)}-{crc32(ascii(texts).encode()):08x}"
 
 

@@ -33,7 +33,7 @@ def profile_program(
         create_machine(loaded.state, engine, model=model or loaded.model) as machine,
         _observing(machine, profiler),
         describing_run(machine, max_orders, max_cycles),
-        listening(machine.take_output),
+        listening(machine.drop_output),
     ):
         machine.feed(tape)
         stop = machine.run(max_orders=max_orders, max_cycles=max_cycles)

@@ -1,3 +1,4 @@
+from pathlib import Path
 from random import Random
 from zlib import crc32
 
@@ -7,7 +8,7 @@ from loops import loop_source, run_image
 from seac.hdl.isa import MODELS, SEAC, Model, Order
 from seac.sim.errors import SeacError
 from seac.sim.words import to_int
-from seac.tools.asm import Kind, Source, assemble, assemble_text, firmware_file
+from seac.tools.asm import Kind, Source, Traffic, assemble, assemble_text, firmware_file
 from seac.tools.formats import format_image
 from seac.tools.game import Settings, build_game
 from seac.tools.profiling import profile_program
@@ -316,3 +317,10 @@ def test_the_shipped_programs_are_placed(name):
 @pytest.mark.parametrize("opponent", ["random", "debruijn:9", "rule:a1^o2", "seer"])
 def test_the_shipped_players_are_placed(opponent):
     assert not build_game(Settings(opponent, "champion")).assembly.note
+
+
+def test_a_profile_that_the_first_release_saved_still_serves():
+    source = '.include "toolkit.seac"\nload t, #1, x\nstore x, t, #0\nout! wire, 1, t\n'
+    saved = Traffic.read(Path(__file__).parents[2] / "fixtures/version-1.profile")
+    program = assemble_text(f"{source}x: .int 0\nt: .int 5, 6\n.relocatable", profile=saved)
+    assert run_image(program.image)[1].output[0].word == 6 << 1
