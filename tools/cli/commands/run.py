@@ -122,8 +122,8 @@ def run(
                 orders=(from_order, to_order), cycles=(from_cycle, to_cycle), as_json=as_json,
             )  # fmt: skip
             stack.enter_context(machine.observed_by(log))
-        hook = stack.enter_context(
-            waveform.hook(loaded.assembly, program, tape, save, quiet=as_json)
+        stack.enter_context(
+            waveform.observing(machine, loaded.assembly, program, tape, save, quiet=as_json)
         )
         started = time.perf_counter()
         try:
@@ -133,7 +133,7 @@ def run(
                 listening(_stop_if_unread if max_orders is max_cycles is None else None),
                 listening(report.drain),
             ):
-                stop: str = hook(machine, max_orders=max_orders, max_cycles=max_cycles)
+                stop: str = machine.run(max_orders=max_orders, max_cycles=max_cycles)
         except KeyboardInterrupt:
             stop = "interrupted"
         except Divergence as divergence:
