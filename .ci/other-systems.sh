@@ -6,6 +6,7 @@ trap 'rm -rf "$work"' EXIT
 cd "$work"
 export PIP_QUIET=1 PIP_DISABLE_PIP_VERSION_CHECK=1 PIP_ROOT_USER_ACTION=ignore
 export SEAC_CACHE_DIR=cache
+unset PYTHONDONTWRITEBYTECODE
 
 command -v micromamba >/dev/null || { echo "This needs micromamba, for conda-forge's Python." >&2; exit 1; }
 
@@ -24,7 +25,7 @@ install_seac() {
     git clone -q "$project" clone
     "$project/.venv/bin/python" -m pip wheel --no-deps ./clone
     "$project/.venv/bin/python" -m pip install --target "python/$2" --python-version 3.11 \
-        --only-binary=:all: --no-compile --constraint "$project/constraints.txt" "${@:3}" ./seac-*.whl
+        --only-binary=:all: --constraint "$project/constraints.txt" "${@:3}" ./seac-*.whl
 }
 
 here() { SEAC_CACHE_DIR="$project/build/test-cache" "$project/.venv/bin/seac" "$@"; }
