@@ -20,6 +20,7 @@ _ENGINES = {
     Engine.AMARANTH: "the HDL in Amaranth's simulator",
     Engine.BOARD: "the board",
 }
+_REPRODUCED_GAMES = 200  # of each kind, by seac reproduce
 _GAME_ROW = "{:>6}  {:>15}  {:>11}  {:>11}  {:>11}  {:>12}"
 
 
@@ -56,15 +57,18 @@ def _beside_the_paper(paper: PaperGame, settings: Settings) -> str:
     fitted = {name: getattr(paper.settings, name) for name in paper.fitted}
     if all(getattr(settings, name) == value for name, value in fitted.items()):
         return f"{known} seac reproduce plays it with many seeds."
-    options = " ".join(
-        f"--{name.replace('_', '-')} {Fraction(value)}" for name, value in fitted.items()
-    )
     what = "forgetting" if "forget" in fitted else "a time constant"
     news = (
         f"{known} seac reproduce plays it with many seeds, but with {what} fitted to Kirsch's "
-        "scores, which changes its length. For that game, add"
+        "scores, which changes its length. This prints its median:"
     )
-    return f"{fill(news, 80)}\n  {options}"
+    usual = vars(Settings())
+    options = (
+        f"--{name.replace('_', '-')} {Fraction(value) if isinstance(value, float) else value}"
+        for name, value in vars(paper.settings).items()
+        if value != usual[name]
+    )
+    return f"{fill(news, 80)}\n  seac play {' '.join(options)} --games {_REPRODUCED_GAMES}"
 
 
 def print_games(game: Game, results: Iterable[Result], games: int, seed: int, json: bool) -> int:

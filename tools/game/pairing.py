@@ -72,7 +72,7 @@ class Pairing:
         return match.score
 
     def measure(self, scope: str, seed: int, trials: int) -> tuple[int, float]:
-        """The words of the entrant in that seat, and the seconds that its orders take in a trial."""
+        """The words of that seat's entrant, and the seconds that its orders take in a trial."""
         own, cycles, ended = self._game.seated[scope].addresses, 0, 0
 
         def count(log: OrderLog) -> None:

@@ -74,11 +74,11 @@ class Settings:
 
     def __post_init__(self) -> None:
         for name, (what, low, high) in _NUMBERS.items():
-            number = check_number(what, as_number(getattr(self, name)), low, high)
+            number = check_number(what, getattr(self, name), low, high)
             object.__setattr__(self, name, number)
         for name, what in _COUNTS.items():
             if (value := getattr(self, name)) is not None or name == "forget_every":
-                object.__setattr__(self, name, check_whole(what, as_number(value), 1, MAX_TRIALS))
+                object.__setattr__(self, name, check_whole(what, value, 1, MAX_TRIALS))
         if self.stimulus is not None:
             object.__setattr__(self, "stimulus", str(Stimulus.parse(str(self.stimulus))))
         if self.noise and not is_rule(self.opponent):
@@ -110,17 +110,6 @@ class Settings:
 
 def check_interval(every: int) -> int:
     return check_whole("the number of trials between rows", every, 1, MAX_TRIALS)
-
-
-def as_number(value: object) -> object:
-    """The number that a text such as 0.0625 or 1/16 stands for. Anything else is left as it is."""
-    if not isinstance(value, str):
-        return value
-    numerator, slash, denominator = value.partition("/")
-    try:
-        return float(numerator) / (float(denominator) if slash else 1)
-    except (ValueError, ZeroDivisionError):
-        return value
 
 
 def is_routine(player: Player) -> bool:

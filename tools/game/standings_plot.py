@@ -183,22 +183,22 @@ def _lay_out_y(axes: "Axes", title: str, table: _Table) -> None:
 
 
 def _lay_out_x(axes: "Axes", table: _Table, characters: int) -> None:
-    values = table.values
+    """The axis has room for that many characters."""
+    values, labels = table.values, [*map(_label, table.values)]
     axes.set_xlabel(table.across.replace("_", " "))
     if not table.numeric:
+        angle, anchor = (35, "right") if sum(map(len, labels)) > characters else (0, "center")
+        axes.set_xticks(range(len(values)), labels, rotation=angle, ha=anchor)
         axes.set_xlim(-0.5, len(values) - 0.5)
-    elif (
-        0 < _WIDE_RANGE * values[0] <= values[-1]
-        and values[1] - values[0] < values[-1] - values[-2]
-    ):
+        return
+    gaps = np.diff(values)
+    if 0 < _WIDE_RANGE * values[0] <= values[-1] and gaps[-1] > 2 * gaps[0]:
         axes.set_xscale("log")
         axes.xaxis.set_ticks([], minor=True)
-        axes.xaxis.set_major_formatter("{x:g}")
-    if len(values) <= _MOST_TICKS:
-        labels = [*map(_label, values)]
-        angle, anchor = (35, "right") if sum(map(len, labels)) > characters else (0, "center")
-        places = values if table.numeric else range(len(values))
-        axes.set_xticks(places, labels, rotation=angle, ha=anchor)
+        gaps = np.diff(np.log(values))
+    axes.xaxis.set_major_formatter("{x:,g}")
+    if characters * gaps.min() / gaps.sum() > max(map(len, labels)):
+        axes.set_xticks(values, labels)
 
 
 def _draw_heat_maps(table: _Table, series: Series) -> "Figure":

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import islice, product
 from math import prod
-from numbers import Real
 from pathlib import Path
 from typing import Any
 
@@ -15,14 +14,13 @@ from seac.sim.engines import Engine
 from seac.sim.errors import SeacError
 from seac.sim.progress import Progress, describing
 from seac.tools.common.parallel import check_seed, run_jobs
-from seac.tools.common.ranges import check_whole
+from seac.tools.common.ranges import as_number, check_whole
 from seac.tools.game.game import MAX_GAMES, Game, build_game, game_seeds, safe_workers
 from seac.tools.game.settings import (
     DEFAULT_LEAD,
     LONGEST_GAME,
     Player,
     Settings,
-    as_number,
     distinct_names,
     is_rule,
     listed,
@@ -109,10 +107,10 @@ def _outcome(job: tuple[Game, int], engine: Engine | str) -> Outcome:
 
 def _plain_value(name: str, given: Any) -> Any:
     """A fraction, a numeral or one of numpy's numbers as a number that JSON and a plot can hold."""
-    value = given if name == "stimulus" else as_number(given)
-    if not isinstance(value, Real) or not abs(value) < _LARGEST_WHOLE:
-        return value  # for `Settings` to judge
-    return float(value) if value % 1 else int(float(value))
+    value = None if name == "stimulus" else as_number(given)
+    if value is None or not abs(value) < _LARGEST_WHOLE:
+        return given  # for `Settings` to judge
+    return float(value) if value % 1 else int(value)
 
 
 def _check_sweep(sweep: Mapping[str, Sequence[Value]], settings: Mapping[str, Value]) -> None:

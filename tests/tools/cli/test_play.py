@@ -1,15 +1,23 @@
 import csv
 import json
+import re
 import signal
 import subprocess
 import sys
 import time
 from pathlib import Path
+from statistics import median
 
 import psutil
 import pytest
+import typer
+from typer.testing import CliRunner
 
-from seac.tools.game import Settings, play
+from seac.sim.engines.fast.machine import FastMachine
+from seac.tools.cli.commands.play import play as play_command
+from seac.tools.game import Settings, play, play_many
+from seac.tools.game.paper import INVERSE_25
+from seac.tools.reproduce.results import Plan
 
 SEAC = Path(sys.executable).with_name("seac")
 
@@ -87,3 +95,31 @@ def test_ctrl_c_ends_an_endless_game(more):
     assert (process.returncode, errors) == (130, "")
     if not more:
         assert json.loads(out)["trials"] > 0
+
+
+def test_it_gives_the_command_for_the_games_that_reproduce_plays(seac):
+    command = re.search(r"^  seac (play .*)", seac("play", "--engine", "fast").stdout, re.M)[1]
+    lengths = [game.trials for game in play_many(INVERSE_25.settings, Plan().games, Plan().seed)]
+    assert f"The median length was {median(lengths):,.0f} trials" in seac(*command.split()).stdout
+
+
+def test_a_model_and_the_numbers_during_the_game(seac, tmp_path):
+    options = "--model words-per-line=2 --stimulus opponent:1 --trials 9 --engine fast --json"
+    game = json.loads(seac("play", *f"{options} --conditioning n.csv --every 4".split()).stdout)
+    settings = Settings(stimulus="opponent:1", trials=9)
+    expected = play(settings, engine="fast", model="words-per-line=2", conditioning_every=4)
+    assert game["cycles"] == expected.cycles < play(settings, engine="fast").cycles
+    headings, *rows = csv.reader((tmp_path / "n.csv").read_text().splitlines())
+    assert (headings, [row[0] for row in rows]) == (["trial", "s0", "s1"], ["4", "8", "9"])
+    assert [*map(float, rows[0][1:])] == pytest.approx(expected.history[4], abs=1e-12)
+
+
+def test_compiling_is_not_counted_as_running(monkeypatch):
+    """The clock moves only while the engine compiles, by a minute for each slice."""
+    now = [0.0]
+    monkeypatch.setattr(time, "perf_counter", lambda: now[0])
+    monkeypatch.setattr(FastMachine, "_warm_up", lambda *_: now.__setitem__(0, now[0] + 60))
+    app = typer.Typer()
+    app.command()(play_command)
+    out = CliRunner().invoke(app, ["--engine", "fast", "--trials", "9"]).stdout
+    assert "Here: 0 µs on the word-level engine, after 60.0 s" in out

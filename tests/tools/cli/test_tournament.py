@@ -35,7 +35,7 @@ def test_json_and_csv_hold_the_same_sweep(seac, tmp_path):
 
 @pytest.mark.parametrize(
     ("sweep", "message"),
-    [("lead", "with its values"), ("lead=1,,2", "not ''"), ("lead=inf", "not inf")],
+    [("lead", "with its values"), ("lead=1,,2", "not ''"), ("lead=inf", "not 'inf'")],
 )
 def test_a_bad_sweep(seac, sweep, message):
     assert message in seac("tournament", "--sweep", sweep, expect=2).stderr

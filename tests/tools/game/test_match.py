@@ -2,6 +2,8 @@
 
 import math
 import random
+import subprocess
+import sys
 from dataclasses import replace
 
 import pytest
@@ -67,3 +69,14 @@ def test_a_player_given_as_text():
     assert ours.record == theirs.record
     with pytest.raises(SeacError, match=r"^mine\.seac:1:9: "):
         build_game(Settings(Source("mine.seac", "choose: ad rival, #0, move, chosen")))
+
+
+def test_a_game_needs_nothing_that_a_browser_lacks():
+    absent = {"numba", "scipy", "matplotlib", "jinja2", "concurrent.futures", "multiprocessing"}
+    script = f"""
+import sys
+sys.modules.update(dict.fromkeys({absent}))
+from seac.tools.game import Settings, build_game, describe, export
+build_game(Settings("human"))
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)

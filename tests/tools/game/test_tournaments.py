@@ -1,4 +1,7 @@
 import csv
+import json
+from fractions import Fraction
+from itertools import product
 from statistics import median
 
 import numpy as np
@@ -99,3 +102,56 @@ def test_a_files_name_stays_text_in_the_csv(tmp_path):
 def test_bad_calls(options, message):
     with pytest.raises(SeacError, match=message):
         list(tournament(**options))
+
+
+def test_functions_of_one_name_stay_apart():
+    players = [lambda _: 0, lambda _: 1]
+    rows = list(tournament(players, "rule:1", games=1, trials=5))
+    assert [(row.learner, row.trials_won.value) for row in rows] == [
+        ("<lambda>", 0),
+        ("<lambda> (2)", 1),
+    ]
+    assert len(plot_tournament(rows).axes[0].containers) == 2
+
+
+def test_a_sweep_takes_any_way_of_writing_a_number():
+    values = [Fraction(1, 32), "1/16", np.float32(0.5), "1"]
+    rows = list(tournament(sweep={"forget": values}, games=1, trials=5))
+    assert json.dumps([row.as_json()["forget"] for row in rows]) == "[0.03125, 0.0625, 0.5, 1]"
+    assert list(plot_tournament(rows).axes[0].containers[0].lines[0].get_xdata()) == [
+        1 / 32,
+        1 / 16,
+        0.5,
+        1,
+    ]
+
+
+def made_up(learners, opponents, values):
+    """Standings in which every game lasts 100 trials, and the learner wins it."""
+    return [
+        Standing.of(
+            Settings(f"echo:{1 + opponent}", f"{learner}.seac"),
+            {"time_constant": value},
+            [Outcome(51 + (won := learner + opponent + value), 49 - won, 1)],
+        )
+        for learner, opponent, value in product(range(learners), range(opponents), range(values))
+    ]
+
+
+@pytest.mark.parametrize(("learners", "opponents", "panels"), [(2, 3, 1), (3, 4, 4)])
+def test_many_lines_get_a_panel_for_each_opponent_and_a_constant_gets_none(
+    learners, opponents, panels
+):
+    figure = plot_tournament(made_up(learners, opponents, 3))
+    assert [len(axes.containers) for axes in figure.axes] == [
+        learners * opponents // panels
+    ] * panels
+
+
+def test_more_lines_still_become_a_heat_map():
+    rows = made_up(9, 20, 10)
+    heat_map, _colour_bar = plot_tournament(rows).axes
+    assert heat_map.images[0].get_array().ravel().tolist() == [
+        100 * row.trials_won.value for row in rows
+    ]
+    assert len(heat_map.get_yticklabels()) <= 50

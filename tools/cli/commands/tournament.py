@@ -89,7 +89,7 @@ def tournament(
     check_output(csv, plot)
     check_plot(plot)
     chosen = {"games": games, "time_limit": time_limit, "workers": workers, "cluster": cluster}
-    options = {name: value for name, value in chosen.items() if value is not None}
+    options: dict[str, Any] = {name: value for name, value in chosen.items() if value is not None}
     options |= {"engine": engine or Engine.FAST, "model": model, **game.given}
     if entrants:
         _rank(entrants, options, report, csv, plot, json)
