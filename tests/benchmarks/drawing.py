@@ -10,7 +10,7 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "support"))
 
 import site_server
 
-SECONDS = 3
+SECONDS = 2
 WIDTHS = (1280, 360)
 # A frame counts as drawn if a canvas was cleared for it, and as new if the clock has moved.
 MEASURE = """async seconds => {

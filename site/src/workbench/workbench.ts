@@ -148,7 +148,10 @@ class Workbench implements View {
     root.addEventListener("drop", (event) => this.dropped(event), { capture: true });
     void this.language.then((language) => {
       this.editor.learn(language);
-      setChildren(language.models.map(({ value, label }) => h("option", { value }, label)));
+      setChildren(
+        this.model,
+        language.models.map(({ value, label }) => h("option", { value }, label)),
+      );
       this.model.value = desk.program?.model ?? "";
     });
   }
