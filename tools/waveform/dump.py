@@ -67,19 +67,23 @@ class Dump:
 
     def _spell_all(self, samples: Samples) -> tuple[NDArray[np.uint64], bytes]:
         """A row of codes for each pulse, and the spellings that they point to."""
-        columns = len(self._spelt) + -len(self._spelt) % (RECORD_UNIT // _CODE.itemsize)
-        codes = np.empty((len(samples), columns), _CODE)
-        pool = bytearray()
-        for index, (trace, speller) in enumerate(zip(self._spelt, self._spellers, strict=True)):
+        pool, runs = bytearray(), []
+        some_change = np.arange(len(samples)) == 0
+        for trace, speller in zip(self._spelt, self._spellers, strict=True):
             values = trace.values(samples)
-            starts = np.flatnonzero(np.append(True, values[1:] != values[:-1]))
-            spellings = list(map(speller, values[starts].tolist()))
-            lengths = np.fromiter(map(len, spellings), _CODE, len(spellings))
-            runs = lengths.cumsum() - lengths + _CODE.type(len(pool)) | lengths << _CODE.type(32)
-            pulses = np.diff(starts, append=len(values)) * (len(samples) // len(values))
-            codes[:, index] = runs.repeat(pulses)
+            changes = np.flatnonzero(np.append(True, values[1:] != values[:-1]))
+            spellings = list(map(speller, values[changes].tolist()))
+            lengths = np.fromiter(map(len, spellings), np.int64, len(spellings))
+            pulses = changes * (len(samples) // len(values))
+            runs.append((pulses, lengths.cumsum() - lengths + len(pool) | lengths << 32))
+            some_change[pulses] = True
             pool += b"".join(spellings)
-        return codes, bytes(pool)
+        moments = np.flatnonzero(some_change)
+        columns = len(runs) + -len(runs) % (RECORD_UNIT // _CODE.itemsize)
+        table = np.zeros((len(moments), columns), _CODE)
+        for column, (pulses, codes) in enumerate(runs):
+            table[:, column] = codes[pulses.searchsorted(moments, "right") - 1]
+        return table.repeat(np.diff(moments, append=len(samples)), axis=0), bytes(pool)
 
     def _spell(self, trace: Trace, width: int | None, value: int) -> bytes:
         if trace.text is None:

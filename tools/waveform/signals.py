@@ -65,12 +65,12 @@ class Trace:
 
     def values(self, samples: Samples) -> Rows:
         """Those in whole minor cycles, or in part of one. Each lasts for as many pulses."""
-        sources = [samples[path].astype(np.uint64) for path in self.sources]
         if self.work_out is None:
-            return sources[0]
+            return samples[self.sources[0]].astype(np.uint64)
         if len(samples) % MINOR_CYCLE:
             return np.full(1, UNKNOWN)
-        return self.work_out(*(source.reshape(-1, MINOR_CYCLE) for source in sources)).ravel()
+        sources = (samples[path].reshape(-1, MINOR_CYCLE) for path in self.sources)
+        return self.work_out(*sources).astype(np.uint64).ravel()
 
     def shown(self, value: int) -> str:
         if self.work_out and value >= BLANK:
@@ -79,13 +79,13 @@ class Trace:
 
 
 def _gather(bits: Rows) -> Rows:
-    weighted = bits[:, :WORD_BITS] << np.arange(WORD_BITS, dtype=np.uint64)
-    word: Rows = weighted.sum(axis=1, keepdims=True)
-    return word
+    word = np.zeros((len(bits), 64), np.uint8)
+    word[:, :WORD_BITS] = bits[:, :WORD_BITS]
+    return np.packbits(word, bitorder="little").view(np.uint64)[:, None]
 
 
-def _is(doing: Rows, *steps: Any) -> NDArray[np.bool_]:
-    return np.isin(doing[_FIRST], [step.value for step in steps])
+def _is(doing: Rows, *steps: Step) -> NDArray[np.bool_]:
+    return np.asarray((doing[_FIRST] == [step.value for step in steps]).any(axis=1, keepdims=True))
 
 
 def _word_read(bus: Rows, action: Rows) -> Rows:
@@ -110,8 +110,10 @@ def _address_in_use(address: Rows, needs_memory: Rows) -> Rows:
 
 def _slot_use(serving: Rows, storing: Rows) -> Rows:
     """A slot is given away in its last pulse."""
-    use = serving + (serving & storing & (np.arange(MINOR_CYCLE) < WILLIAMS_SLOT))
-    return use[:, WILLIAMS_SLOT - 1 :: WILLIAMS_SLOT]
+    last_pulses = np.s_[:, WILLIAMS_SLOT - 1 :: WILLIAMS_SLOT]
+    use = serving[last_pulses].copy()
+    use[_FIRST] += use[_FIRST] & storing[last_pulses][_FIRST]
+    return use
 
 
 def _wire(name: str, meaning: str, source: str, **more: Any) -> Trace:
@@ -148,7 +150,7 @@ def _tidy_traces(names: Mapping[int, str], model: Model) -> list[Trace]:
         return str(Step(code).name.lower())
 
     def passing(line: Rows, minor: Rows) -> Rows:
-        return line[_FIRST] * model.words_per_line + minor[_FIRST]
+        return line[_FIRST].astype(np.uint64) * model.words_per_line + minor[_FIRST]
 
     uses = ("regenerate", "read", "write")
     in_use = ["control.address", "control.needs_memory"]

@@ -15,7 +15,7 @@ from seac.tools.waveform.wave_file import Ration, Variable, WaveFile, in_scopes
 _STAMP_BYTES = 24  # at most
 _BUFFER_BYTES = 1 << 25  # enough for the worst; the usual takes a tenth
 _CODE_CHARACTERS = bytes(range(ord("!"), ord("~") + 1)).replace(b"#", b"").replace(b"$", b"")
-_GZIP_LEVEL, _GZIP_WRAPPER = 3, 16 + zlib.MAX_WBITS
+_GZIP_LEVEL, _GZIP_WRAPPER = 2, 16 + zlib.MAX_WBITS
 _HAS_THREADS = sys.platform != "emscripten"
 
 # A variable's tag is what follows its value, as up to eight bytes, and how many there are.
