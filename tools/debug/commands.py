@@ -146,7 +146,7 @@ def _path(file: str) -> Path:
 
 @_command("step s", "[N] [UNIT]")
 def _step(debugger: Debugger, count: str = "1", unit: str | None = None) -> Reply:
-    """Carry out N orders, minors (minor cycles) or pulses."""
+    """Go on by N orders, minors (minor cycles) or pulses."""
     with reporting_move(debugger) as reply:
         debugger.step(*_distance(count, unit))
     return reply
@@ -169,7 +169,7 @@ def _go(debugger: Debugger, place: str | None = None) -> Reply:
 
 @_command("trial", "[N]")
 def _trial(debugger: Debugger, trial: str | None = None) -> Reply:
-    """Go to a game's next trial, or forward or back to trial N."""
+    """Go to a game's next trial, or to trial N."""
     if trial is None:
         return _go(debugger, str(min(trial_trigger(debugger.assembly).addresses)))
     stop = debugger.go_to_trial(values.parse_count(trial))
@@ -181,7 +181,7 @@ def _trial(debugger: Debugger, trial: str | None = None) -> Reply:
 
 @_command("move", "0|1")
 def _move(debugger: Debugger, move: str) -> Reply:
-    """Play against the animal, in a game whose opponent is human."""
+    """Play against the animal, as the opponent human."""
     check_takes_moves(debugger.assembly)
     if move not in ("0", "1"):
         raise SeacError(f"a move is 0 or 1, not {quoted(move)}")
@@ -190,12 +190,13 @@ def _move(debugger: Debugger, move: str) -> Reply:
     debugger.feed([from_int(int(move))])
     reply = _go(debugger)
     game = game_state(debugger.assembly, debugger.machine.memory())
-    if game and debugger.stop in (Stop.INPUT, Stop.HALT):
+    stop = reply.data["stop"]
+    if game and stop in (Stop.INPUT, Stop.HALT):
         winner = "The animal wins" if game.animal_move == game.opponent_move else "You win"
         reply.lines = [
             f"You played {game.opponent_move} and the animal {game.animal_move}. {winner}.",
             f"The animal has {game.animal_score:,} and you have {game.opponent_score:,}. "
-            + ("The game is over." if debugger.stop == Stop.HALT else "Your move."),
+            + ("The game is over." if stop == Stop.HALT else "Your move."),
         ]
         reply.printed = []
         reply.data |= game._asdict()
@@ -212,7 +213,7 @@ def _speed(debugger: Debugger, speed: str | None = None) -> Reply:
 
 @_command("break b", "[PLACE] [if TEST]")
 def _break(debugger: Debugger, *words: str) -> Reply:
-    """Stop before the order at PLACE; or: break on overflow."""
+    """Stop before the order at PLACE, or on overflow."""
     places, condition = _split_condition(words)
     if _means_overflow(debugger, words):
         debugger.stop_on_overflow = True
@@ -403,7 +404,7 @@ def _help(debugger: Debugger, topic: str = "") -> Reply:
     commands = [each for name, each in COMMANDS.items() if name == each.names[0]]
     if topic.lower() in COMMANDS:
         commands = [COMMANDS[topic.lower()]]
-    lines = [f"{each.usage:20} {each.handler.__doc__}" for each in commands]
+    lines = [f"{each.usage:28}{each.handler.__doc__}" for each in commands]
     lines.append("A PLACE is an address, a label, label+3 or file.seac:12.")
     lines.append("A TEST is such as count >= 5, or x < y and n != 0.")
     return Reply(lines, {"lines": lines})

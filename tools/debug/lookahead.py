@@ -4,6 +4,7 @@ The copy's log is searched in batches, so a condition that is false a million ti
 """
 
 import sys
+import time
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -14,6 +15,7 @@ from numpy.typing import NDArray
 
 from seac.hdl.isa import MEMORY_WORDS, ORDER_FIELDS, Op, Order, Work
 from seac.sim.engines import Engine, create_machine
+from seac.sim.engines.hdl.machine import HdlMachine
 from seac.sim.errors import SeacError
 from seac.sim.machine import Machine, OrderLog, Stop
 from seac.sim.observer import EMPTY_LOG
@@ -25,6 +27,7 @@ if TYPE_CHECKING:
 TRIAL_LABEL = "tally.trial"
 _BATCH_ORDERS, _BATCH_CYCLES = 1 << 16, 1 << 26  # at most
 _GROWTH = 16  # of one batch over the last: a short run must not wait for a long look
+_LONG_SEARCH = 1 << 27  # pulses
 _HAS_FAST_ENGINE = sys.platform != "emscripten"
 
 Numbers = NDArray[np.int64]
@@ -76,21 +79,24 @@ class Lookahead:
         self._leaving = leaving
         self._copy: Machine | None = None
         self._tape: Numbers = np.empty(0, np.int64)
-        self._batch = 1
+        self._batch, self._copied_at = 1, 0
 
     def advance(self, machine: Machine) -> bool:
         """Search another batch. Returns False if there is no more to see for now: the order is
         found, or the copy is stuck at a place that the machine has yet to reach."""
         if self.match or (self._copy is None and machine.orders < self.orders):
             return False
-        copy = self._copy or self._copy_of(machine)
+        started = time.perf_counter()
+        copy = self._quickened(self._copy) if self._copy else self._copy_of(machine)
+        copy.compile_seconds = time.perf_counter() - started
         self._copy = None  # for good, if the search is cancelled
         before, logs = _Moment.of(copy, self._words), [EMPTY_LOG]
         orders, cycles = copy.orders + self._batch - 1, copy.cycles + _BATCH_CYCLES
         stop = copy.run(max_orders=orders, max_cycles=cycles, log=logs.append)
         if stop == Stop.LIMIT:  # a batch ends between orders
             stop = copy.run(max_orders=copy.orders + 1, log=logs.append)
-        copy.take_output()
+        copy.drop_output()
+        machine.compile_seconds += copy.compile_seconds
         stuck = stop in (Stop.INPUT, Stop.ILLEGAL)
         batch = _Batch(np.concatenate(logs), before, copy, self._tape, stuck)
         if self._search(batch) and not stuck:
@@ -100,8 +106,15 @@ class Lookahead:
     def _copy_of(self, machine: Machine) -> Machine:
         state = replace(machine.snapshot(), overflow=False)
         self._tape, self._batch = np.array(state.tape if self._words else (), np.int64), 1
-        by_words = _HAS_FAST_ENGINE and state.registers is None and state.tubes is None
-        return create_machine(state, Engine.FAST if by_words else Engine.RTL)
+        self._copied_at = state.cycles
+        return create_machine(state, Engine.RTL if isinstance(machine, HdlMachine) else Engine.FAST)
+
+    def _quickened(self, copy: Machine) -> Machine:
+        """Only a long search is worth the wait for a second engine to compile."""
+        far = copy.cycles - self._copied_at > _LONG_SEARCH
+        if far and _HAS_FAST_ENGINE and isinstance(copy, HdlMachine) and copy.tubes is None:
+            return create_machine(copy.snapshot(), Engine.FAST)
+        return copy
 
     def _search(self, batch: "_Batch") -> bool:
         """Returns whether the copy is of further use. Once its lamp is lit, it may not be."""
@@ -172,7 +185,9 @@ class _Batch:
         return fits
 
     def _field(self, name: str) -> Numbers:
-        return (self._log["order"] & ORDER_FIELDS[name].mask) >> ORDER_FIELDS[name].shift
+        return np.asarray(
+            (self._log["order"] & ORDER_FIELDS[name].mask) >> ORDER_FIELDS[name].shift
+        )
 
     def _words_stored(self) -> Numbers:
         return np.asarray(_WORDS_STORED[self._field("op"), self._field("beta") & 1])
@@ -197,4 +212,4 @@ class _Batch:
             words[-1] = self._copy.examine(address)
         words = np.append(self._before.words[address], words)
         held_for = np.diff(storing, prepend=-1, append=self.finished)
-        return np.where(words & 1, -(words >> 1), words >> 1).repeat(held_for)
+        return np.repeat(np.where(words & 1, -(words >> 1), words >> 1), held_for)

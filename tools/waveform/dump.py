@@ -25,6 +25,7 @@ class Dump:
         record: np.dtype[np.void],
         strict: bool,
     ) -> None:
+        assert record.fields
         self._file = file
         self._spelt = [trace for trace in traces if not trace.is_wire]
         self._spellers: list[Callable[[int], bytes]] = []
@@ -33,7 +34,7 @@ class Dump:
         for trace in traces:
             width = trace.width_in_file(strict)
             if trace.is_wire:
-                number, offset, *_ = (record.fields or {})[trace.sources[0]]
+                number, offset, *_ = record.fields[trace.sources[0]]
                 field = Field(Kind.VECTOR if trace.width > 1 else Kind.BIT, offset, number.itemsize)
             else:
                 field = Field(Kind.SPELT, len(self._spellers) * _CODE.itemsize, _CODE.itemsize)

@@ -1,5 +1,6 @@
 """An observer that lets a machine run at full speed outside a window, and samples it inside."""
 
+import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
@@ -92,7 +93,9 @@ class Waveform(Observer):
         self._opening = opening_of(self._window, self._assembly, known, machine.cycles)
         sources = [path for trace in self._traces for path in trace.sources]
         self._sources = list(dict.fromkeys([*sources, *self._opening.sources, _ORDER_DONE]))
+        started = time.perf_counter()
         self._dump = Dump(self._file, self._traces, machine.sample_record, self._strict)
+        machine.compile_seconds += time.perf_counter() - started
         self._machine = machine
 
     def before_slice(self, machine: Machine) -> Needs:

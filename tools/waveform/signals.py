@@ -266,7 +266,8 @@ def choose_traces(patterns: Sequence[str], traces: Sequence[Trace]) -> list[Trac
     for pattern in patterns or [DEFAULT]:
         fitting = {trace.name for trace in traces if _fits(trace, pattern.strip().lower())}
         if not fitting:
-            names = (trace.name for trace in traces)
+            names = [trace.name for trace in traces]
+            names += [name.partition(".")[2] for name in names if not name.startswith(_HDL)]
             raise SeacError(f"no signal fits {pattern!r}{suggestion(pattern, names)}")
         chosen |= fitting
     return [trace for trace in traces if trace.name in chosen]

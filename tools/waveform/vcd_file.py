@@ -79,7 +79,7 @@ class VcdFile(WaveFile):
         self._writing: Future[None] | None = None
 
     def declare(self, variables: Sequence[Variable], names: Sequence[str]) -> list[Tag]:
-        tags, declared = [], {}
+        tags, declared = [], dict[str, str]()
         for number, variable in enumerate(variables):
             code = _code(number)
             kind = "string 1" if variable.width is None else f"wire {variable.width}"

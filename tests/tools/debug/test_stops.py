@@ -112,11 +112,12 @@ def test_conditions_stop_a_random_program_where_asking_at_each_order_would(seed)
     assert stops == expected - halts != set()
 
 
-def test_a_condition_late_in_a_long_game():
+@both_engines
+def test_a_condition_late_in_a_long_game(engine):
     game = build_game(Settings(trials=10**6))
-    debugger = open_debugger(Program(game.image(0), game.assembly), "fast")
-    debugger.break_at("animal.learn", "tally.trials = 30000")
-    assert (debugger.go(), debugger.examine("tally.trials")) == (Stop.BREAKPOINT, from_int(30000))
+    debugger = open_debugger(Program(game.image(0), game.assembly), engine)
+    debugger.break_at("animal.learn", "tally.trials = 20000")
+    assert (debugger.go(), debugger.examine("tally.trials")) == (Stop.BREAKPOINT, from_int(20000))
 
 
 @both_engines

@@ -263,7 +263,10 @@ def test_the_file_is_whole_after_ctrl_c_or_an_error(vcd, mishap, kind):
     ("call", "cause"),
     [
         (lambda vcd: record(vcd, machine=create_machine(None, "fast")), "a word at a time"),
-        (lambda vcd: record(vcd, signals=["curry"]), "no signal fits 'curry'"),
+        (
+            lambda vcd: record(vcd, signals=["curry"]),
+            "no signal fits 'curry'; did you mean 'carry'",
+        ),
         (lambda vcd: record(vcd, Window(from_label="agian")), "again"),
         (lambda vcd: record(vcd, Window(from_trial=3)), "only a game"),
         (lambda vcd: record(vcd, megabytes=float("nan")), "above 0"),
