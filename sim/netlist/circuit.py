@@ -1,7 +1,7 @@
 """A design as registers, memories and the logic between them, and where its state is kept.
 
-The state is one array of 64-bit slots. A register wider than that takes several, low part first,
-and a wider memory is several memories side by side. All of this is plain data, which can be cached.
+The state is one array of 64-bit slots. A register or a row wider than that takes several, low part
+first. All of this is plain data, which can be cached.
 """
 
 from dataclasses import dataclass, field
@@ -10,6 +10,7 @@ from typing import NamedTuple
 from seac.sim.netlist.graph import Bit, Graph, Vector
 
 SLOT_BITS = 64
+SLOT_MASK = (1 << SLOT_BITS) - 1
 GENERAL_CLOCKS_SLOT = 0  # counts the clocks that no hint covered
 
 Pins = dict[Bit, int]  # values for bits of registers
@@ -34,11 +35,21 @@ class Register:
 
 
 class Memory(NamedTuple):
-    """Room is kept for every address; rows past those of `init` stay zero."""
+    """To the logic, each slot of a wide row is a row of its own. There is room for every address,
+    and the slots past those of `init` stay zero."""
 
     slot: int
-    width: int
+    row_width: int
     init: tuple[int, ...]
+
+    @property
+    def width(self) -> int:
+        return min(self.row_width, SLOT_BITS)
+
+    @property
+    def part_bits(self) -> int:
+        """The low bits of an address, which choose a slot of the row."""
+        return (slots_for(self.row_width) - 1).bit_length()
 
 
 class WritePort(NamedTuple):
@@ -82,7 +93,7 @@ class Circuit:
     messages: list[Message] = field(default_factory=list)
     hints: Specialization | None = None
     values: dict[str, Vector] = field(default_factory=dict)  # by name
-    memory_parts: dict[str, range] = field(default_factory=dict)  # by name
+    memory_numbers: dict[str, int] = field(default_factory=dict)  # by name
     digest: str = ""  # of the compiler, and of all that its code depends on
 
     def describe(self) -> str:
@@ -94,8 +105,8 @@ class Circuit:
     def bits_of(self, name: str) -> Vector:
         return self.values[name]
 
-    def parts_of(self, name: str) -> range:
-        return self.memory_parts[name]
+    def memory_of(self, name: str) -> Memory:
+        return self.memories[self.memory_numbers[name]]
 
     def register_bits(self, bits: Vector, what: object) -> Vector:
         if any(self.graph.node_of(bit).op != "register" for bit in bits):

@@ -9,6 +9,7 @@ from amaranth.lib import memory as memories
 
 from seac.sim.netlist.circuit import (
     SLOT_BITS,
+    SLOT_MASK,
     Circuit,
     Memory,
     Message,
@@ -70,12 +71,11 @@ class Extraction:
         self._outputs: dict[int, Vector] = {}
         self._begun: set[int] = set()
         self._single_bits: dict[int, Bit] = {}
-        self._memory_parts: dict[int, range] = {}
+        self._memory_numbers: dict[int, int] = {}
         self._check()
         self._lower_all()
         instances = [f for f in prepared.fragments if isinstance(f, _mem.MemoryInstance)]
-        parts = self._memory_parts.values()
-        self._memories = {id(each._data): at for each, at in zip(instances, parts, strict=True)}
+        self._memories = {id(each._data): number for number, each in enumerate(instances)}
         circuit.stop = circuit.pause = 0 if stop is None else self.bits_of(stop)[0]
         for message in circuit.messages:
             circuit.pause = self._graph.gate("or", circuit.pause, message.due)
@@ -84,7 +84,7 @@ class Extraction:
             circuit.hints = Specialization(hints.period, self._pins(hints.anchor), cases)
         for name, part in (names or {}).items():
             if isinstance(part, memories.Memory):
-                circuit.memory_parts[name] = self.parts_of(part)
+                circuit.memory_numbers[name] = self._memories[id(part.data)]
             else:
                 circuit.values[name] = self.bits_of(part)
         circuit.digest = digest_of(compiler_sources(), circuit.describe())
@@ -102,8 +102,8 @@ class Extraction:
             return constant(value.init, len(value))
         return self._vector(self._netlist.signals[value])
 
-    def parts_of(self, memory: Any) -> range:
-        return self._memories[id(memory.data)]
+    def memory_of(self, memory: Any) -> Memory:
+        return self.circuit.memories[self._memories[id(memory.data)]]
 
     def _pins(self, settings: Sequence[Setting]) -> Pins:
         pins: Pins = {}
@@ -167,13 +167,20 @@ class Extraction:
 
     def _add_memory(self, index: int, cell: Any) -> None:
         circuit = self.circuit
-        first = len(circuit.memories)
-        for low in range(0, cell.width, SLOT_BITS):
-            width = min(cell.width - low, SLOT_BITS)
-            init = tuple(row >> low & (1 << width) - 1 for row in cell.init)
-            circuit.memories.append(Memory(circuit.slots, width, init))
-            circuit.slots += 1 << max(cell.depth - 1, 0).bit_length()
-        self._memory_parts[index] = range(first, len(circuit.memories))
+        memory, mask = Memory(circuit.slots, cell.width, ()), (1 << cell.width) - 1
+        lows = range(0, SLOT_BITS << memory.part_bits, SLOT_BITS)
+        init = tuple((row & mask) >> low & SLOT_MASK for row in cell.init for low in lows)
+        self._memory_numbers[index] = len(circuit.memories)
+        circuit.memories.append(memory._replace(init=init))
+        circuit.slots += len(lows) << max(cell.depth - 1, 0).bit_length()
+
+    def _parts(self, port: Any) -> Iterator[tuple[int, Vector, slice]]:
+        """For each slot of a port's row: the memory, the slot's address, and its bits."""
+        number, row = self._memory_numbers[port.memory], self._vector(port.addr)
+        memory = self.circuit.memories[number]
+        for part in range(slots_for(memory.row_width)):
+            span = slice(part * SLOT_BITS, (part + 1) * SLOT_BITS)
+            yield number, constant(part, memory.part_bits) + row, span
 
     def _add_message(self, cell: Any) -> None:
         """Compiled code cannot print, so new registers catch what there is to say, for the host."""
@@ -263,12 +270,10 @@ class Extraction:
         return self._graph.equal(tuple(bit for bit, _ in cared), tuple(c for _, c in cared))
 
     def _read(self, cell: Any) -> Vector:
-        address, data = self._vector(cell.addr), list[Bit]()
-        for part in self._memory_parts[cell.memory]:
-            data += self._graph.node(
-                "read", self.circuit.memories[part].width, address, source=part
-            )
-        return tuple(data)
+        data: Vector = ()
+        for number, address, _ in list(self._parts(cell)):
+            data += self._graph.node("read", min(cell.width, SLOT_BITS), address, source=number)
+        return data[: cell.width]
 
     def _read_port(self, cell: Any, held: Vector) -> Vector:
         graph, data = self._graph, self._read(cell)
@@ -280,10 +285,11 @@ class Extraction:
         return graph.mux(self._bit(cell.en), data, held)
 
     def _write_ports(self, cell: Any) -> Iterator[WritePort]:
-        address, data, enable = map(self._vector, (cell.addr, cell.data, cell.en))
-        for number, part in enumerate(self._memory_parts[cell.memory]):
-            span = slice(number * SLOT_BITS, (number + 1) * SLOT_BITS)
-            yield WritePort(part, address, data[span], enable[span])
+        data, enable = self._vector(cell.data), self._vector(cell.en)
+        for number, address, span in self._parts(cell):
+            width = min(len(data), SLOT_BITS)
+            filled = resized(enable[span], width, enable[span][-1])
+            yield WritePort(number, address, resized(data[span], width), filled)
 
 
 def _where(cell: Any) -> str:

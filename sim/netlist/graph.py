@@ -130,6 +130,8 @@ class Graph:
             return tuple(
                 self._mux_bit(select, *pair) for pair in zip(chosen, otherwise, strict=True)
             )
+        if read := self._one_read(select, chosen, otherwise):
+            return read
         outputs = self.node("mux", len(chosen), (select,), chosen, otherwise)
         if min(chosen) > 1 or min(otherwise) > 1:
             return outputs
@@ -157,6 +159,18 @@ class Graph:
         if greatest(a) < least(b):
             return 1
         return 0 if least(a) >= greatest(b) else self.node("ult", 1, a, b)[0]
+
+    def _one_read(self, select: Bit, chosen: Vector, otherwise: Vector) -> Vector:
+        """A choice between two rows whose addresses differ in constants is one read."""
+        a, b = self.node_of(chosen[0]), self.node_of(otherwise[0])
+        if not (a.op == b.op == "read" and a.source == b.source):
+            return ()
+        pairs = list(zip(a.args[0], b.args[0], strict=True))
+        whole = self.whole_node(chosen) and self.whole_node(otherwise)
+        if not whole or any(x != y and max(x, y) > 1 for x, y in pairs):
+            return ()
+        address = tuple(self._mux_bit(select, x, y) for x, y in pairs)
+        return self.node("read", a.width, address, source=a.source)
 
     def _mux_bit(self, select: Bit, chosen: Bit, otherwise: Bit) -> Bit:
         if chosen == otherwise:

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 from seac.sim.netlist.circuit import (
     GENERAL_CLOCKS_SLOT,
     SLOT_BITS,
+    SLOT_MASK,
     Circuit,
     Message,
     Operand,
@@ -27,7 +28,6 @@ if TYPE_CHECKING:
     from seac.sim.netlist.extract import Extraction
 
 HOT_CLOCKS = 500_000  # a design that runs less than this is not worth specialising
-_SLOT_MASK = (1 << SLOT_BITS) - 1
 
 Rows = NDArray[np.uint64]
 _Places = list[tuple[int, int, int, int]]  # slot, shift there, mask, shift in the value
@@ -129,7 +129,7 @@ class CompiledDesign:
         state = np.zeros(self.circuit.slots, np.uint64)
         for register in self.circuit.registers:
             for part in range(slots_for(len(register.now))):
-                state[register.slot + part] = register.init >> part * SLOT_BITS & _SLOT_MASK
+                state[register.slot + part] = register.init >> part * SLOT_BITS & SLOT_MASK
         for memory in self.circuit.memories:
             if any(memory.init):
                 state[memory.slot : memory.slot + len(memory.init)] = memory.init
@@ -175,19 +175,18 @@ class CompiledSimulator:
 
     def set(self, value: Any, number: int) -> None:
         for slot, up, mask, down in self.design.places_of(value):
-            self._slots[slot] = (
-                self._slots[slot] & (_SLOT_MASK ^ mask) | number >> down << up & mask
-            )
+            self._slots[slot] = self._slots[slot] & (SLOT_MASK ^ mask) | number >> down << up & mask
 
     def read_rows(self, memory: Any, rows: slice) -> Rows:
-        parts = [part[rows] for part, _ in self._rows_of(memory)]
-        return parts[0].copy() if len(parts) == 1 else np.stack(parts, axis=1)
+        values = self._rows_of(memory)[rows].copy()
+        return values.ravel() if values.shape[1] == 1 else values
 
     def write_rows(self, memory: Any, rows: slice, values: ArrayLike) -> None:
-        parts = self._rows_of(memory)
-        columns = np.asarray(values, np.uint64).reshape(-1, len(parts)).T
-        for (part, width), column in zip(parts, columns, strict=True):
-            part[rows] = column & np.uint64((1 << width) - 1)
+        slots = self._rows_of(memory)[rows]
+        slots[:] = np.asarray(values, np.uint64).reshape(-1, slots.shape[1])
+        slots[:, -1] &= np.uint64(
+            SLOT_MASK >> -self.design.parts.memory_of(memory).row_width % SLOT_BITS
+        )
 
     def warm_up(self, scope: str | None = None) -> int:
         """Build the code to run, or to sample a scope. Returns the clocks best run next."""
@@ -273,7 +272,7 @@ class CompiledSimulator:
             value |= (self._slots[slot] & mask) >> up << down
         return value
 
-    def _rows_of(self, memory: Any) -> list[tuple[Rows, int]]:
-        """For each part of a memory, its rows in the state, and its width."""
-        parts = (self.design.circuit.memories[part] for part in self.design.parts.parts_of(memory))
-        return [(self.state[part.slot :][: len(part.init)], part.width) for part in parts]
+    def _rows_of(self, memory: Any) -> Rows:
+        found = self.design.parts.memory_of(memory)
+        slots = self.state[found.slot :][: len(found.init)].reshape(-1, 1 << found.part_bits)
+        return slots[:, : slots_for(found.row_width)]

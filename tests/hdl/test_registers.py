@@ -26,7 +26,7 @@ def test_every_flip_flop_is_saved_or_declared_derived(model, fallible):
     circuit, registers = harness.design.circuit, harness.description.registers
     paths = {bits: name for name, bits in circuit.values.items()}
     assert [paths.get(each.now, each) for each in unnamed_flip_flops(circuit, registers)] == []
-    memories = {name for name in circuit.memory_parts if name.startswith("seac.")}
+    memories = {name for name in circuit.memory_numbers if name.startswith("seac.")}
     held = {f"seac.williams.{name}" for name, facts in registers.items() if facts.depth}
     assert memories == {"seac.mercury.tanks", "seac.williams.tubes", *held}
 
