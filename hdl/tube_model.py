@@ -12,7 +12,7 @@ MAX_READ_AROUND = 60_000
 
 @dataclass(frozen=True)
 class TubeModel:
-    """How the tubes fail. docs/tubes.md grades the defaults."""
+    """How the tubes fail. docs/machine.md grades the defaults."""
 
     hold: float = 0.2  # seconds for which a spot keeps its charge
     read_around: int = 64  # accesses to its neighbours that a spot stands between regenerations

@@ -2,18 +2,25 @@
 
 A block with title="name" is written to that file. In a `console` block each `$ command` must
 succeed and print what is shown under it, where `...` matches anything. `python` blocks run as one
-script. Other blocks are for reading.
+script. A `diff` block adds lines to that file of a copy of the source, which the page's commands
+then use. Other blocks are for reading.
 """
 
 import doctest
 import os
 import re
+import shutil
 import subprocess
 import sys
 from importlib import import_module
 from pathlib import Path
 
 import pytest
+
+from seac.hdl.isa import Op, Order
+from seac.sim.engines import create_machine
+from seac.sim.image import Image
+from seac.sim.words import from_int
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -23,12 +30,21 @@ QUICK = {"README.md", "running.md", "api.md"}
 
 
 def call(command, folder):
-    environment = os.environ | {"PATH": PATH}
+    environment = os.environ | {"PATH": PATH, "PYTHONPATH": str(folder / "edited")}
     done = subprocess.run(
         command, cwd=folder, env=environment, capture_output=True, text=True, input=""
     )
     assert done.returncode == 0, f"{command}\n{done.stdout}{done.stderr}"
     return done.stdout
+
+
+def edit_source(copy, file, diff):
+    for folder in () if copy.exists() else ("hdl", "sim", "firmware", "tools"):
+        shutil.copytree(ROOT / folder, copy / folder)
+    lines, source = diff.splitlines(keepends=True), (copy / file).read_text()
+    context = "".join(line[1:] for line in lines if line[0] == " ")
+    assert source.count(context) == 1, f"{file} does not have {context}"
+    (copy / file).write_text(source.replace(context, "".join(line[1:] for line in lines)))
 
 
 def has_examples(page):
@@ -45,7 +61,9 @@ def has_examples(page):
 def test_the_examples_work(page, tmp_path):
     script = ""
     for kind, title, text in BLOCK.findall(page.read_text()):
-        if title:
+        if kind == "diff":
+            edit_source(tmp_path / "edited" / "seac", title, text)
+        elif title:
             (tmp_path / title).write_text(text)
         elif kind == "python":
             script += text
@@ -84,3 +102,23 @@ def test_the_api_page_lists_real_names_and_all_that_the_examples_import():
     text = "".join(page.read_text() for page in PAGES)
     imports = re.findall(r"^from (seac[\w.]+) import (.*)", text, re.M)
     assert {(module, name) for module, names in imports for name in names.split(", ")} <= listed
+
+
+def test_the_drawing_of_an_addition_is_what_the_hdl_does():
+    drawn = {
+        line[:10].strip(): [int(bit) for bit in line[47:].split()]
+        for line in (ROOT / "docs/changing.md").read_text().splitlines()
+        if re.match(r"(adder [xy]|carry|result)  ", line)
+    }
+    words = {1: Order(Op.ADD, 3, 2, 4, 0).encode(), 2: from_int(5), 3: from_int(7)}
+    machine, pulses = create_machine(Image(1, words)), []
+    paths = [f"arithmetic.{name}" for name in ("adder.x", "adder.y", "adder.carry", "result")]
+    for cycle in range(4 * 48, 4 * 48 + 6):
+        machine.run(max_cycles=cycle)
+        pulses.append(machine.peek(paths).values())
+    assert list(drawn.values()) == [list(bits) for bits in zip(*pulses, strict=True)]
+
+
+def test_the_manual_stays_short():
+    assert len(PAGES) - 1 <= 22
+    assert sum(len(page.read_text().split()) for page in PAGES[1:]) <= 20_700

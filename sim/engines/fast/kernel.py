@@ -117,7 +117,10 @@ def _run(
         if state[at.FENCED] and breaches_fence(order, here, state, marks):
             return Exit.FENCE.value
         if state[at.CALCULATES + field(order, OP)]:
+            orders_before = state[at.ORDERS]
             calculate_from(order, time, state, memory, decoded, marks)
+            if state[at.ORDERS] == orders_before:  # the order has a row, but no line in `calculate`
+                return Exit.ILLEGAL.value
         else:
             if fetching:
                 state[at.MINOR_CYCLES] = after_access(time, here, READ_TIME, state)
