@@ -11,7 +11,7 @@ from typing import Any
 import llvmlite.binding as llvm
 
 from seac.sim.netlist.circuit import UnsupportedDesignError
-from seac.sim.netlist.native import ENTRY
+from seac.sim.netlist.native import ENTRY, object_code
 from seac.sim.netlist.program import CONVENTION
 
 _HEADER_BYTES = 8
@@ -62,11 +62,3 @@ def _sections(code: bytes) -> Iterator[int]:
             size |= (code[at] & 0x7F) << shift
             shift += 7
         at += 1 + size
-
-
-def object_code(machine: Any, text: str, *, optimize: bool) -> bytes:
-    module = llvm.parse_assembly(text, llvm.create_context())
-    module.triple, module.data_layout = machine.triple, str(machine.target_data)
-    passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(2))
-    passes.getModulePassManager().run(module, passes)
-    return bytes(machine.emit_object(module))

@@ -41,8 +41,8 @@ def test_game_by_keyboard_is_the_machines_and_ends_with_the_rule(visit):
     verdict = page.get_by_role("region", name="The animal’s verdict")
     expect(verdict).to_be_focused()
     expect(verdict).to_contain_text("you repeat the animal's last move", ignore_case=True)
-    page.keyboard.press("Tab")
-    page.keyboard.press("Enter")
+    for key in ("Tab", "Tab", "Enter"):
+        page.keyboard.press(key)
     expect(page.get_by_role("button", name="Play 0")).to_be_focused()
     expect(scores(page)).to_have_text(["0", "0"])
     expect(page.locator("#notices")).to_be_empty()

@@ -11,7 +11,12 @@ export function describeVerdict({ rule, formula, fit, score, habits }: Verdict):
       ? h("p", {}, "Try again with a simple rule in mind, such as “change whenever I am caught”.")
       : describeFormula(formula, fit ?? 0),
     h("p", {}, score),
-    habits.length > 0 && h("ul", {}, habits.map((habit) => h("li", {}, habit))),
+    habits.length > 0 &&
+      h(
+        "ul",
+        {},
+        habits.map((habit) => h("li", {}, habit)),
+      ),
     h(
       "p",
       { class: "soft" },

@@ -31,14 +31,20 @@ export class Watch {
   private readonly inputs = SETTINGS.map(([name, , usual]) =>
     h("input", { name, placeholder: usual, autocapitalize: "off", spellcheck: "false" }),
   );
-  private readonly speed = select({ 1: "As in 1954", 30: "30 times as fast as in 1954", Infinity: "Flat out" });
+  private readonly speed = select({
+    1: "As in 1954",
+    30: "30 times as fast as in 1954",
+    Infinity: "Flat out",
+  });
   private readonly pause = h(
     "button",
     { type: "button", disabled: true, onclick: () => this.setPaused(!this.paused) },
     "Pause",
   );
   private readonly problem = h("div", { role: "alert" });
-  private readonly gameLinks = HISTORIC_GAMES.map(({ title, query }) => h("a", { class: "button", href: `#play/watch?${query}` }, title));
+  private readonly gameLinks = HISTORIC_GAMES.map(({ title, query }) =>
+    h("a", { class: "button", href: `#play/watch?${query}` }, title),
+  );
   private readonly story = h("p", { class: "story" });
   readonly element = h(
     "div",
@@ -112,7 +118,8 @@ export class Watch {
   private tellStory(query: URLSearchParams): void {
     const asked = decodeURIComponent(String(query));
     const shown = asked ? HISTORIC_GAMES.findIndex((game) => game.query === asked) : 0;
-    for (const [index, link] of this.gameLinks.entries()) link.ariaCurrent = index === shown ? "true" : null;
+    for (const [index, link] of this.gameLinks.entries())
+      link.ariaCurrent = index === shown ? "true" : null;
     this.story.textContent = HISTORIC_GAMES[shown]?.story ?? "";
   }
 

@@ -30,7 +30,10 @@ function gameBox(query: string): HTMLElement {
   const options = Object.fromEntries(new URLSearchParams(query));
   const duel = new Duel();
   duel.speed = (Number(options.trials) * USUAL_TRIAL_SECONDS) / SECONDS_TO_WATCH;
-  const command = Object.entries(options).map(([name, value]) => [" ", h("span", {}, `--${name} ${value}`)]);
+  const command = Object.entries(options).map(([name, value]) => [
+    " ",
+    h("span", {}, `--${name} ${value}`),
+  ]);
   return box(
     h("code", {}, "seac play", command),
     h("a", { href: `#play/watch?${query}` }, "Change the settings"),

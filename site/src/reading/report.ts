@@ -17,10 +17,7 @@ export async function fetchReport(): Promise<HTMLElement> {
   const host = h("div");
   const shadow = host.attachShadow({ mode: "open" });
   const download = h("p", {}, h("a", { href: REPORT, download: true }, "Download this report"));
-  shadow.append(
-    h("style", {}, style, FITTING),
-    h("article", {}, [...main.children], download),
-  );
+  shadow.append(h("style", {}, style, FITTING), h("article", {}, [...main.children], download));
   // The address belongs to the site, so the report's own links only scroll.
   for (const link of shadow.querySelectorAll<HTMLAnchorElement>('a[href^="#"]')) {
     link.onclick = (event) => {

@@ -14,12 +14,14 @@ from seac.hdl.tube_model import TubeModel
 from seac.sim.engines.hdl.browser import CollectingTarget
 from seac.sim.engines.hdl.compiled import compiled_harness, use_target
 from seac.sim.netlist.target import digest_of
+from seac.tools.waveform import vcd_file
 from seac.tools.web.publish.folders import ROOT, WORK, Files, read_files
 
 _SOURCES = (
     *("hdl/*.py", "sim/netlist/*.py", "sim/engines/hdl/*.py"),
     *("tools/waveform/*.py", "tools/web/publish/engines.py"),
 )
+_USUAL = SEAC, False
 
 
 class Engine(NamedTuple):
@@ -30,7 +32,7 @@ class Engine(NamedTuple):
 def engines(every_model: bool) -> list[Engine]:
     """SEAC's own comes first."""
     others = [(SEAC, True), *((model, False) for model in MODELS if model != SEAC)]
-    variants = [(SEAC, False), *(others if every_model else [])]
+    variants = [_USUAL, *(others if every_model else [])]
     sources = [path for pattern in _SOURCES for path in ROOT.glob(pattern)]
     folder = WORK / "engines"
     folder.mkdir(parents=True, exist_ok=True)
@@ -54,4 +56,6 @@ def _build(model: Model, fallible_tubes: bool) -> Engine:
         machine = harness.create_machine(model, TubeModel() if fallible_tubes else None)
         machine.peek(list(machine.signals))
         harness.design.specialize()
+        if (model, fallible_tubes) == _USUAL:
+            vcd_file.load_code()  # the same for every model
         return Engine(read_files(Path(cache), "circuits/*"), target.modules)
