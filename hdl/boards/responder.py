@@ -117,7 +117,7 @@ class Responder(wiring.Component):
         self._answer(m)
         return m
 
-    def _press(self, m: Module, key: Key) -> None:
+    def _press(self, m: Module, key: Key | int) -> None:
         m.d.sync += [self.command.payload.key.eq(key), self.command.valid.eq(1)]
         m.next = "PRESS"
 

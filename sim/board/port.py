@@ -55,7 +55,8 @@ class Port:
         with self._failing_clearly():
             self._serial.write(bytes(1))  # ends any frame that the board is in the middle of
             self._send([Query(Command.HELLO, VERSION)])
-            (tag, _), heard, replies = self._owed.pop(), b"", []
+            (tag, _), heard = self._owed.pop(), b""
+            replies: list[Reply] = []
             deadline = time.monotonic() + SILENCE_SECONDS
             while time.monotonic() < deadline:
                 heard = heard[1 - FRAME_BYTES :] + self._serial.read(1)

@@ -24,7 +24,7 @@ def compile_netlist(board, build):
     )
     run_tool(["yosys", "-q", "-p", script], folder)
     (folder / "cells.v").write_text(_ice40_cells() if board == "icebreaker" else _ecp5_cells())
-    options = "--binary -Wno-fatal -Wno-lint -Wno-style --output-split 0"
+    options = "--binary -Wno-fatal -Wno-lint -Wno-style -Wno-ASSIGNIN --output-split 0"
     names = "NO_ICE40_DEFAULT_ASSIGNMENTS", board.upper(), f"CLOCK_MHZ={build.clock_mhz}"
     command = ["verilator", *options.split(), *(f"-D{name}" for name in names)]
     sources = [f"-I{MODELS / 'ecp5'}", "--top", BENCH.stem, "cells.v", BENCH, "seac.v"]

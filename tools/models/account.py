@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from seac.hdl.isa import SEAC
 from seac.sim.observer import Stop
-from seac.tools.common.units import format_cycles
 from seac.tools.models.results import PROGRAM, Row, Sweep
 
 _ENDS = {
@@ -26,7 +25,8 @@ def _cells(sweep: Sweep, row: Row) -> Iterator[str]:
     yield f"{row.model.words_per_line}{' (SEAC)' if row.model == SEAC else ''}"
     yield from map(str, (row.model.multiplier_digits, row.parts))
     for workload in sweep.titles:
-        yield ("* " if row in sweep.best(workload) else "") + format_cycles(row.cycles[workload])
+        star = "* " if row in sweep.best(workload) else ""
+        yield f"{star}{sweep.time(row, workload):,.2f} {sweep.unit(workload)}"
     if row.size:
         yield from (f"{row.size.logic_cells:,}", str(row.size.ram_blocks))
         yield f"{row.size.fmax_mhz:.1f} MHz" if row.fits else "does not fit"

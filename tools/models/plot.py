@@ -3,7 +3,6 @@
 from itertools import cycle
 from typing import TYPE_CHECKING
 
-from seac.hdl.isa import PULSES_PER_SECOND
 from seac.tools.common.figures import BLUE, GOLD, GREEN, GREY, INK, RED, new_figure
 from seac.tools.models.results import Row, Sweep
 
@@ -28,12 +27,8 @@ def plot_sweep(sweep: Sweep) -> "Figure":
 
 
 def _draw(axes: "Axes", sweep: Sweep, workload: str) -> None:
-    longest = max(row.cycles[workload] for row in sweep.rows) / PULSES_PER_SECOND
-    unit, seconds = ("minutes", 60) if longest >= 120 else ("seconds", 1)
-
     def points(rows: list[Row]) -> tuple[list[int], list[float]]:
-        times = [row.cycles[workload] / PULSES_PER_SECOND / seconds for row in rows]
-        return [row.cost for row in rows], times
+        return [row.cost for row in rows], [sweep.time(row, workload) for row in rows]
 
     shown = [row for row in sweep.rows if row.fits]
     choices = sorted({row.model.multiplier_digits for row in shown})
@@ -43,10 +38,10 @@ def _draw(axes: "Axes", sweep: Sweep, workload: str) -> None:
         axes.plot(*points(rows), marker, color=colour, markersize=5, label=label, zorder=3)
         for row, *point in zip(rows, *points(rows), strict=True):
             name, place = str(row.model.words_per_line), (point[0], point[1])
-            axes.annotate(name, place, (6, 2), textcoords="offset points", size=8, color=INK)
+            axes.annotate(name, place, (8, 3), textcoords="offset points", size=8, color=INK)
     best = points(sweep.best(workload))
     axes.plot(*best, "o-", color=GREY, fillstyle="none", markersize=10, label="best trade-offs")
     axes.plot(*points([sweep.seac]), "o", color=RED, fillstyle="none", markersize=15, label="SEAC")
     axes.margins(0.1)
     title = sweep.titles[workload]
-    axes.set(title=title, ylabel=f"{unit} in 1954", ylim=(0, None))
+    axes.set(title=title, ylabel=f"time in 1954, {sweep.unit(workload)}", ylim=(0, None))

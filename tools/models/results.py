@@ -3,10 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 
-from seac.hdl.isa import SEAC, Model
+from seac.hdl.isa import PULSES_PER_SECOND, SEAC, Model
 from seac.sim.observer import Stop
 
 GAME, PRIME, PROGRAM = "game", "prime", "program"
+_UNITS = {"hours": 3600, "min": 60, "s": 1, "ms": 1e-3}  # in seconds
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,15 @@ class Sweep:
     @property
     def cost_name(self) -> str:
         return "logic cells" if self.seac.size else "delay lines and adders"
+
+    def unit(self, workload: str) -> str:
+        """One unit of time for all the models, so that they can be compared at a glance."""
+        seconds = self.seac.cycles[workload] / PULSES_PER_SECOND
+        return next((name for name, size in _UNITS.items() if seconds >= 2 * size), "ms")
+
+    def time(self, row: Row, workload: str) -> float:
+        """In that unit."""
+        return row.cycles[workload] / PULSES_PER_SECOND / _UNITS[self.unit(workload)]
 
     def speed(self, row: Row, workload: str) -> float:
         """As a multiple of SEAC's."""

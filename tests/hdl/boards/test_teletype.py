@@ -48,6 +48,10 @@ def test_a_text_unit_types_what_the_paper_shows():
     pins = CompiledPins(Image(1, ECHO, frozenset([Unit.WIRE])))
     text = on_a_terminal(WORDS, text_of) + b"Hi?"
     assert Line(pins).talk(b"Hi\r", len(text)) == text
+    machine = connect(SimulatedSerial(pins))
+    assert machine.text_units == {Unit.WIRE}
+    machine.jump(1)  # like any load, after which the board cannot know
+    assert connect(SimulatedSerial(pins)).text_units == set()
 
 
 def test_each_key_is_a_word_and_none_typed_ahead_is_lost(line):

@@ -219,6 +219,18 @@ def test_the_two_ends_may_differ_in_baud_rate(error):
         assert [seac.examine(address) for address in range(20)] == words
 
 
+@slow
+def test_the_debugger_attaches_when_no_program_is_named(seac):
+    halting = Order(Op.ADD, 3, 3, 5, 1, halt=1).encode()
+    pins = CompiledPins(Image(1, {1: halting, 3: 0x21 << 1}), model="multiplier-digits=2")
+    with SimulatedBoard(pins) as board:
+        call = "debug", "--engine", "board", "--port", board.port, "-c", "examine 5"
+        assert "00000000042+" in seac(*call).stdout
+        assert "built as the model" in seac(*call, "--model", SEAC, expect=2).stderr
+        assert "built as the model" in seac(*call, "--trials", 3, expect=2).stderr
+        assert "00000000042+" in seac(*call).stdout
+
+
 RUN = "--input", FOLDER / "random-1.tape", "--max-orders", 100, "--dump"
 DEBUG = "step 3; watch tally.trials; go; back 2; deposit 5 1.5; examine 4 3; trial 4"
 
@@ -228,7 +240,7 @@ DEBUG = "step 3; watch tally.trials; go; back 2; deposit 5 1.5; examine 4 3; tri
     [
         ["play", "--trials", 12, "--seed", 3],
         pytest.param(["run", FOLDER / "random-1.img", *RUN], marks=slow),
-        pytest.param(["debug", *(f"--command={line}" for line in DEBUG.split("; "))], marks=slow),
+        pytest.param(["debug", "--seed", 0, *(f"-c{line}" for line in DEBUG.split("; "))], marks=slow),
     ],
     ids=lambda call: call[0],
 )

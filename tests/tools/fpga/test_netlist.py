@@ -20,6 +20,8 @@ pytestmark = [
     pytest.mark.slow,
     pytest.mark.skipif(not shutil.which("verilator"), reason="verilator is not installed"),
 ]
+# At its usual 100 MHz, the ULX3S would take six times as many clocks over each byte.
+CLOCKS = {"icebreaker": 24, "ulx3s": 16}
 SOURCE = """
         .textunit flexowriter
         in      wire, 1, key
@@ -49,7 +51,8 @@ def simulators(tmp_path_factory, image):
 
     def simulator(board):
         if board not in made:
-            build = synthesize(board, tmp_path_factory.mktemp(board), image, flat_out=True)
+            folder = tmp_path_factory.mktemp(board)
+            build = synthesize(board, folder, image, clock_mhz=CLOCKS[board], flat_out=True)
             made[board] = compile_netlist(board, build)
         return made[board]
 
@@ -60,7 +63,7 @@ def host(pins):
     return connect(SimulatedSerial(pins))
 
 
-@pytest.mark.parametrize("board", ["icebreaker", "ulx3s"])
+@pytest.mark.parametrize("board", CLOCKS)
 def test_it_talks_to_a_terminal_and_to_a_host(simulators, image, board):
     expected = create_machine(image, "fast")
     expected.feed([ord("A") << 1])

@@ -13,6 +13,7 @@ from vectors import FOLDER
 from seac.hdl.boards.catalogue import BOARDS, Board
 from seac.sim.errors import SeacError
 from seac.sim.image import Image
+from seac.sim.progress import current_progress, listening
 from seac.tools.formats import read_image
 from seac.tools.fpga import flow, yowasp
 from seac.tools.fpga.synth import Build, plan_build, synthesize
@@ -179,6 +180,18 @@ def test_a_build_is_made_once_and_again_for_any_change(tmp_path, monkeypatch):
         with pytest.raises(flow.DoesNotFit, match="needs 31 block RAMs of 30"):
             synthesize("icebreaker", tmp_path, image, bare=True)
         assert len(ran) == builds
+
+
+@slow
+def test_a_cancelled_build_ends_its_tool_and_leaves_no_bitstream(tmp_path, monkeypatch):
+    def cancel():
+        if current_progress().note == "yosys":
+            raise KeyboardInterrupt
+
+    monkeypatch.setenv("SEAC_CACHE_DIR", str(tmp_path / "cache"))
+    with listening(cancel), pytest.raises(KeyboardInterrupt):
+        synthesize("icebreaker", tmp_path / "out", EMPTY, bare=True)
+    assert [path.name for path in tmp_path.rglob("*") if path.is_file()] == ["programmer"]
 
 
 def finished_build(folder, board):

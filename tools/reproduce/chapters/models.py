@@ -8,7 +8,7 @@ from seac.tools.reproduce.results import Chapter, Chart, Plan, Table
 
 def chapter(plan: Plan) -> Chapter:
     sweep = sweep_models(engine=plan.engine)
-    body = [
+    body: list[str | Chart | Table] = [
         "Which change would have bought NBS the most? We built SEAC again with other numbers of "
         "words in a delay line, and with a multiplier that takes two or four binary digits at a "
         "time. A shorter line brings each word round sooner, but the same memory needs more "
