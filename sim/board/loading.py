@@ -1,13 +1,11 @@
 """Brings a board to a saved state. The console has no key for the overflow lamp, for the phase of
 the delay lines or for half an input order, so the machine is made to run into them."""
 
-from seac.hdl.isa import MAGNITUDE_MASK, MINOR_CYCLE, Op, Order
+from seac.hdl.isa import FIRST_FETCH, MAGNITUDE_MASK, MINOR_CYCLE, Op, Order
 from seac.hdl.steps import Status
 from seac.sim.board.remote import Remote
 from seac.sim.errors import SeacError
 from seac.sim.snapshot import Reading, Snapshot
-
-FIRST_FETCH = 1  # minor cycle 0 passes before it
 
 
 def load_state(board: Remote, state: Snapshot) -> None:

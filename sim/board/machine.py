@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from seac.hdl.boards.protocol import Mark, Mode
-from seac.hdl.isa import MEMORY_WORDS, MINOR_CYCLE, Model, Order
+from seac.hdl.isa import FIRST_FETCH, MEMORY_WORDS, MINOR_CYCLE, Model, Order
 from seac.hdl.steps import Status
-from seac.sim.board.loading import FIRST_FETCH, load_state
+from seac.sim.board.loading import load_state
 from seac.sim.board.port import Port
 from seac.sim.board.remote import LoggedOrder, Remote
 from seac.sim.errors import SeacError

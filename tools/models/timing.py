@@ -65,7 +65,7 @@ def _run(
     tape: Sequence[int] = (),
     max_orders: int | None = None,
 ) -> tuple[int, Stop]:
-    with create_machine(image, engine, model=model) as machine, listening(machine.take_output):
+    with create_machine(image, engine, model=model) as machine, listening(machine.drop_output):
         machine.feed(tape)
         stop = machine.run(max_orders=max_orders)
         return machine.cycles, stop

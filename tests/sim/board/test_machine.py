@@ -240,7 +240,9 @@ DEBUG = "step 3; watch tally.trials; go; back 2; deposit 5 1.5; examine 4 3; tri
     [
         ["play", "--trials", 12, "--seed", 3],
         pytest.param(["run", FOLDER / "random-1.img", *RUN], marks=slow),
-        pytest.param(["debug", "--seed", 0, *(f"-c{line}" for line in DEBUG.split("; "))], marks=slow),
+        pytest.param(
+            ["debug", "--seed", 0, *(f"-c{line}" for line in DEBUG.split("; "))], marks=slow
+        ),
     ],
     ids=lambda call: call[0],
 )
