@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from seac.sim.netlist.graph import Bit, Graph, Vector
+from seac.sim.netlist.messages import Message
 
 SLOT_BITS = 64
 SLOT_MASK = (1 << SLOT_BITS) - 1
@@ -57,20 +58,6 @@ class WritePort(NamedTuple):
     address: Vector
     data: Vector
     enable: Vector  # a bit for each bit of data
-
-
-class Operand(NamedTuple):
-    bits: Vector
-    signed: bool
-    format: str
-
-
-class Message(NamedTuple):
-    """A Print, or an Assert that fails. Registers hold what the last clock had to say."""
-
-    due: Bit
-    parts: list[str | Operand]
-    fatal: bool
 
 
 class Specialization(NamedTuple):

@@ -12,8 +12,6 @@ from seac.sim.netlist.circuit import (
     SLOT_MASK,
     Circuit,
     Memory,
-    Message,
-    Operand,
     Pins,
     Register,
     Specialization,
@@ -23,6 +21,7 @@ from seac.sim.netlist.circuit import (
 )
 from seac.sim.netlist.graph import POSITION_BITS, POSITION_MASK, Bit, Vector, constant, resized
 from seac.sim.netlist.hints import Hints, Setting
+from seac.sim.netlist.messages import Message, Operand
 from seac.sim.netlist.operators import BITWISE, lower_operator
 from seac.sim.netlist.target import compiler_sources, deep_recursion, digest_of
 

@@ -1,4 +1,4 @@
-"""Times the engines beside Verilator, CXXRTL and SIMH, on one core, and checks that all agree."""
+"""Times the engines and models beside Verilator, CXXRTL and SIMH, and checks that all agree."""
 
 import os
 import platform
@@ -7,15 +7,16 @@ import sys
 import tempfile
 import time
 from contextlib import suppress
+from dataclasses import replace
 from operator import truediv
 from pathlib import Path
 from statistics import median
 
 import peers
 
-from seac.hdl.isa import LONG_OPS, TRANSFER_OPS, WILLIAMS_BASE, Op, Order
+from seac.hdl.isa import LONG_OPS, MODELS, TRANSFER_OPS, WILLIAMS_BASE, Op, Order
 from seac.sim.engines import create_machine
-from seac.sim.engines.hdl.compiled import compiled_harness
+from seac.sim.engines.hdl.compiled import CompiledHarness, compiled_harness
 from seac.sim.image import Image
 from seac.tools.cli.common import print_table
 from seac.tools.game import Settings, build_game
@@ -24,7 +25,7 @@ from seac.tools.verilog import export_rtlil, export_verilog
 sys.path.insert(0, str(Path(__file__).parents[1] / "support"))
 from random_programs import random_program
 
-PULSES = 100_000_000  # of the workloads that never halt
+PULSES = 50_000_000  # of the workloads that never halt
 REPEATS = 5  # the best is kept; Verilator and CXXRTL, which run far longer, get two
 ROUNDS, ORDERS = 9, 50_000_000  # against SIMH
 SEAC = Path(sys.executable).with_name("seac")
@@ -50,7 +51,17 @@ def workloads():
 
 
 def time_engine(engine, image, repeats=REPEATS, **limits):
-    machine, times = create_machine(image, engine), []
+    return time_machine(create_machine(image, engine), image, repeats, **limits)
+
+
+def unhinted_machine():
+    harness = compiled_harness()
+    circuit = replace(harness.design.circuit, hints=None)
+    return CompiledHarness(circuit, harness.description).create_machine()
+
+
+def time_machine(machine, image, repeats, **limits):
+    times = []
     for _ in range(repeats):
         machine.load(image)
         began = time.perf_counter()
@@ -83,12 +94,18 @@ def build_peers(folder):
 
 def compare_hdl_simulators(built, rtl_build):
     rows = {"rtl": [f"{rtl_build:.1f}"]} | {name: [f"{seconds:.1f}"] for name, _, seconds in built}
-    game_seconds = {}
+    rows["rtl with no hints"], game_seconds = [""], {}
     for workload, (image, pulses) in workloads().items():
         _, model = time_engine("fast", image, 1, max_cycles=pulses)
         ours, machine = time_engine("rtl", image, max_orders=model.orders)
         assert end_state(machine) == end_state(model), f"rtl differs from fast on {workload}"
         rows["rtl"] += [f"{model.cycles / ours / 1e6:,.0f}", ""]
+        seconds, machine = time_machine(unhinted_machine(), image, 2, max_orders=model.orders)
+        assert end_state(machine) == end_state(model), f"unhinted rtl differs on {workload}"
+        rows["rtl with no hints"] += [
+            f"{model.cycles / seconds / 1e6:,.1f}",
+            f"{seconds / ours:,.0f}×",
+        ]
         for name, program, _ in built:
             seconds, state = min(peers.run_peer(program, image, model.cycles) for _ in range(2))
             assert state == end_state(model), f"{name} differs from fast on {workload}"
@@ -100,6 +117,18 @@ def compare_hdl_simulators(built, rtl_build):
     headings = ["", "build, s", *(cell for name in workloads() for cell in (name, ""))]
     print_table(headings, [[name, *cells] for name, cells in rows.items()])
     return game_seconds
+
+
+def compare_models():
+    rows = []
+    for model in MODELS:
+        compiled_harness(model).design.specialize()
+        machine, image = create_machine(model=model), build_game(model=model).image(0)
+        seconds, _ = time_machine(machine, image, REPEATS)
+        specialised = 1 - machine.simulator.general_clocks / REPEATS / machine.cycles
+        rows.append([str(model), f"{machine.cycles / seconds / 1e6:,.0f}", f"{specialised:.3%}"])
+    print("\nThe game on every model")
+    print_table(["model", "million pulses a second", "specialised"], rows)
 
 
 def compare_with_amaranth():
@@ -144,6 +173,7 @@ def main():
         print(f"\nseac play with an empty cache: {cold_game:.1f} s, {peak:.0f} MB at most")
         for peer, _, seconds in built:
             print(f"{peer}, to build and play it: {seconds + game_seconds[peer]:.1f} s")
+        compare_models()
         compare_with_amaranth()
         compare_with_simh(folder)
 

@@ -40,7 +40,7 @@ def find_verilator():
 
 
 def build_verilator(folder, *more_options):
-    """Gives the name with its version, the program, and the seconds that the build took."""
+    """Returns the name with its version, the program, and the seconds that the build took."""
     need("g++")
     verilator, flags = find_verilator(), " ".join(FLAGS)
     options = ["--cc", "--exe", "--build", "-j", str(os.cpu_count()), "-O3", "--no-assert"]

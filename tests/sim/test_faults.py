@@ -11,6 +11,7 @@ from seac.hdl import computer
 from seac.hdl.isa import Op, Order
 from seac.sim.engines import create_machine
 from seac.sim.engines.hdl.compiled import CompiledHarness, extract_harness
+from seac.sim.errors import SeacError
 from seac.sim.image import Image
 from seac.sim.lockstep import Divergence, Lockstep, run_checked
 from seac.sim.machine import NO_LIMIT, Stop
@@ -62,6 +63,16 @@ def test_random_programs_catch_the_fault(monkeypatch, fault, specialised):
     with pytest.raises(Divergence):
         run_the_suite()
     assert (machine.simulator.general_clocks < machine.cycles) or not specialised
+
+
+def test_print_and_assert_work_inside_a_unit(monkeypatch, capsys):
+    lamp = "m.d.sync += self.overflow.eq(1)"
+    added = "import amaranth; m.d.sync += [amaranth.Print('big', self.op), amaranth.Assert(0)]"
+    machine = faulty_machine(monkeypatch, "arithmetic", lamp, added)
+    machine.load(Image(1, {1: Order(Op.ADD, 2, 2, 3, 0).encode(), 2: 1 << 44}))
+    with pytest.raises(SeacError, match=f"assert violated, by pulse {11 * 48 + 46}"):
+        machine.run()
+    assert capsys.readouterr().out == "big 5\n"
 
 
 def test_a_run_that_misses_the_specialised_code_says_so(monkeypatch, caplog):

@@ -15,7 +15,8 @@ from seac.sim.engines.hdl.simulator import Description
 from seac.sim.errors import SeacError
 from seac.sim.netlist.cache import cached
 from seac.sim.netlist.circuit import Circuit, UnsupportedDesignError
-from seac.sim.netlist.simulator import HOT_CLOCKS, CompiledDesign, CompiledSimulator
+from seac.sim.netlist.design import HOT_CLOCKS, CompiledDesign
+from seac.sim.netlist.simulator import CompiledSimulator
 from seac.sim.netlist.target import Target, compiler_sources, digest_of
 from seac.sim.progress import compiling
 
@@ -39,7 +40,7 @@ class CompiledHarness:
     def __init__(self, circuit: Circuit, description: Description) -> None:
         self.description = description
         self.design = CompiledDesign(circuit, target=current_target())
-        self.warned = False
+        self.warned = circuit.hints is None
 
     def create_machine(self, model: Model = SEAC, tubes: TubeModel | None = None) -> HdlMachine:
         return HdlMachine(self.description, _WatchedSimulator(self), model, tubes)
@@ -57,10 +58,8 @@ class _WatchedSimulator(CompiledSimulator):
         long_and_hot, before = self.design.hot and clocks > HOT_CLOCKS, self.general_clocks
         done = super().run(clocks)
         if long_and_hot:
-            self._clocks, self._missed = (
-                self._clocks + done,
-                self._missed + self.general_clocks - before,
-            )
+            self._clocks += done
+            self._missed += self.general_clocks - before
         if self._missed > max(HOT_CLOCKS, self._clocks // 2) and not self._harness.warned:
             self._harness.warned = True
             logging.getLogger(__name__).warning(

@@ -146,10 +146,13 @@ class HdlMachine(Machine):
         clocks = min(request.max_cycles - cycles, self._slice_clocks - cycles % MINOR_CYCLE)
         clocks *= simulator.get("live")
         samples = None
-        if request.signals:
-            samples = simulator.sample(_SCOPE, self._known(request.signals), clocks)
-        else:
-            simulator.run(clocks)
+        try:
+            if request.signals:
+                samples = simulator.sample(_SCOPE, self._known(request.signals), clocks)
+            else:
+                simulator.run(clocks)
+        except AssertionError as error:  # an Assert that someone has put into the HDL
+            raise SeacError(f"{error}, by pulse {self.cycles:,}") from None
         log = self._collect()
         return Slice(self._stop(finished_an_order=self.orders > orders), log, samples)
 

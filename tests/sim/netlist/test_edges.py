@@ -4,7 +4,6 @@ import pytest
 from amaranth import Assert, ClockDomain, Const, Format, Module, Print, Signal, signed
 from amaranth.lib.memory import Memory
 
-from seac.sim.netlist import simulator
 from seac.sim.netlist.circuit import UnsupportedDesignError
 from seac.sim.netlist.hints import Hints
 from seac.sim.netlist.simulator import CompiledDesign, CompiledSimulator
@@ -24,7 +23,7 @@ def test_a_period_that_cannot_be_run_is_refused(period):
 
 
 def test_one_long_run_specialises_on_its_way_and_still_stops(monkeypatch):
-    monkeypatch.setattr(simulator, "HOT_CLOCKS", 1000)
+    monkeypatch.setattr("seac.sim.netlist.design.HOT_CLOCKS", 1000)
     m, count = counter(20)
     m.d.sync += (phase := Signal(2)).eq(phase + 1)
     m.d.sync += (stop := Signal()).eq((phase == 3) & (count == 49_999))
