@@ -12,7 +12,7 @@ PAGES = [
     *("play", "play/watch?trials=50", "machine", "workbench", "reading"),
     *(f"reading/{name}" for name in ("learning", "waiting", "player", "report")),
 ]
-CONTROLS = ("button", "link", "textbox", "combobox", "checkbox", "slider", "img")
+NAMELESS = re.compile(r'- (button|link|textbox|combobox|checkbox|slider|img)(?! ")')
 
 
 def test_site_is_at_most_15_mb_compressed():
@@ -39,12 +39,7 @@ def test_page_fits_a_phone_and_its_controls_have_names(phone, address):
     expect(phone.locator("#notices")).to_be_empty()
     phone.locator("details").evaluate_all("all => all.forEach((each) => { each.open = true })")
     assert phone.evaluate("document.documentElement.scrollWidth") <= 360
-    for role in CONTROLS:
-        unnamed = (
-            phone.get_by_role(role).count()
-            - phone.get_by_role(role, name=re.compile(r"\S")).count()
-        )
-        assert unnamed == 0, role
+    assert not NAMELESS.findall(phone.locator("body").aria_snapshot())
     assert phone.evaluate("document.getAnimations().length") == 0
 
 

@@ -18,9 +18,29 @@ from seac.tools.web.scoreboard import Moves, Point, point_of, stimuli_of
 from seac.tools.web.slices import SLICE_SECONDS
 
 _POINTS_IN_A_CHART = 200
-_STEP_CYCLES = range(20_000, 4_000_000)  # from about a trial to a small part of a slice
+_SHORTEST_STEP = 20_000  # pulses: about a trial
+_LONGEST_STEP = 4_000_000  # a small part of a slice
 
-_matches: dict[int, Match] = {}  # by the page's number for the place where each is shown
+
+class _Duel:
+    """A match that goes in steps, each of which gives the chart a point."""
+
+    def __init__(self, match: Match) -> None:
+        self.match = match
+        self._step = _SHORTEST_STEP
+        self._score = match.score
+
+    def step(self, last_cycle: int) -> Point:
+        machine = self.match.machine
+        self.match.advance(cycles=min(self._step, last_cycle - machine.cycles))
+        before, self._score = self._score, self.match.score
+        # While the score stands still there is nothing to draw, and a player may be looping.
+        step = 2 * self._step if self._score == before else machine.cycles // _POINTS_IN_A_CHART
+        self._step = min(max(step, _SHORTEST_STEP), _LONGEST_STEP)
+        return point_of(self._score)
+
+
+_duels: dict[int, _Duel] = {}  # by the page's number for the place where each is shown
 
 
 @dataclass(frozen=True)
@@ -54,7 +74,7 @@ def begin(place: int, options: dict[str, Any]) -> Opening:
     settings = game.settings
     if settings.human:
         raise SeacError("a game with a person cannot be watched: choose another opponent")
-    _matches[place] = game.start(seed)
+    _duels[place] = _Duel(game.start(seed))
     names = player_name(settings.learner), player_name(settings.opponent)
     return Opening(*names, describe_settings(game), stimuli_of(game))
 
@@ -62,15 +82,13 @@ def begin(place: int, options: dict[str, Any]) -> Opening:
 @exposed
 def advance(place: int, until: float | None) -> Stretch:
     """Play for a slice at most, or until the machine's clock shows that many seconds."""
-    match = _matches[place]
-    machine = match.machine
+    duel = _duels[place]
+    match, machine = duel.match, duel.match.machine
     last_cycle = NO_LIMIT if until is None else int(until * PULSES_PER_SECOND)
     deadline = time.perf_counter() + SLICE_SECONDS
     points = []
     while not match.over and machine.cycles < last_cycle and time.perf_counter() < deadline:
-        step = min(max(machine.cycles // _POINTS_IN_A_CHART, _STEP_CYCLES.start), _STEP_CYCLES.stop)
-        match.advance(cycles=min(step, last_cycle - machine.cycles))
-        points.append(point_of(match.score))
+        points.append(duel.step(last_cycle))
     return Stretch(
         points,
         match.score,

@@ -18,15 +18,16 @@ _MOST_GROWTH = 4
 class Slicer:
     """Learns how many pulses fit in a slice. That depends on the program and on the device."""
 
-    def __init__(self) -> None:
+    def __init__(self, seconds: float = SLICE_SECONDS) -> None:
+        self._seconds = seconds
         self._cycles = _FEWEST_CYCLES
 
     def run(self, work: Callable[[int], T]) -> T:
         """Call `work` with the number of pulses that it should run."""
         started = time.perf_counter()
         result = work(self._cycles)
-        seconds = max(time.perf_counter() - started, SLICE_SECONDS / _MOST_GROWTH)
-        self._cycles = max(_FEWEST_CYCLES, int(self._cycles * SLICE_SECONDS / seconds))
+        seconds = max(time.perf_counter() - started, self._seconds / _MOST_GROWTH)
+        self._cycles = max(_FEWEST_CYCLES, int(self._cycles * self._seconds / seconds))
         return result
 
 

@@ -93,3 +93,13 @@ def test_visitor_is_told_what_the_animal_saw_and_their_rule():
         "animal": [trial["animal"] for trial in trials[-3:-1]],
     }
     assert call("visitor.finish")["formula"] == "~o1"
+
+
+def test_looping_player_is_caught_in_few_steps():
+    player = {"name": "loop.seac", "text": "choose: cmp #0, #1, choose, chosen"}
+    call("duel.begin", place=0, options={"opponent": player})
+    steps = 0
+    while isinstance(stretch := call("duel.advance", place=0, until=None), dict):
+        steps += len(stretch["points"])
+    assert "loop.seac" in stretch
+    assert steps < 100
