@@ -8,7 +8,6 @@ from typing import Any
 from seac.sim.errors import SeacError
 from seac.tools.asm import Source
 from seac.tools.game import Game, Settings, build_game
-from seac.tools.game.settings import as_number
 
 _SETTINGS = [field.name for field in fields(Settings)]
 
@@ -27,9 +26,6 @@ def game_and_seed(options: Mapping[str, Any]) -> tuple[Game, Any]:
     seed, model = given.pop("seed", 0), given.pop("model", None)
     for seat in given.keys() & {"opponent", "learner"}:
         given[seat] = _player(given[seat])
-    if isinstance(seed, str):
-        # As text, a seed can be larger than JavaScript's numbers.
-        seed = int(seed) if re.fullmatch(r"\s*[0-9]{1,30}\s*", seed) else as_number(seed)
     return build_game(Settings(**given), model=model), seed
 
 
