@@ -68,7 +68,7 @@ def _beside_the_paper(paper: PaperGame, settings: Settings) -> str:
         for name, value in vars(paper.settings).items()
         if value != usual[name]
     )
-    return f"{fill(news, 80)}\n  seac play {' '.join(options)} --games {_REPRODUCED_GAMES}"
+    return f"{fill(news, 80)}\n  seac play {' '.join(options)} --games {_REPRODUCED_GAMES}\n"
 
 
 def print_games(game: Game, results: Iterable[Result], games: int, seed: int, json: bool) -> int:

@@ -6,6 +6,7 @@ from textwrap import fill, indent
 from seac.tools.cli.common import print_table
 from seac.tools.common.units import format_count
 from seac.tools.game import Ranking, Standing
+from seac.tools.game.entrants import plain
 from seac.tools.game.ranking import Place
 
 _MOST_LINES_OF_A_FAULT = 3
@@ -27,7 +28,7 @@ def print_ranking(ranking: Ranking) -> None:
         print(f"\n{fill(note, 80)}\n")
     for place in ranking.forfeits:
         assert place.forfeit is not None
-        lines = place.forfeit.cause.splitlines()
+        lines = [*map(plain, place.forfeit.cause.splitlines())]
         if more := lines[_MOST_LINES_OF_A_FAULT:]:
             lines[_MOST_LINES_OF_A_FAULT:] = [f"and {len(more)} more"]
         print(f"{place.name} forfeits {place.forfeit.game}".rstrip() + ":")

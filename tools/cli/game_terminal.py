@@ -50,7 +50,7 @@ def _instructions(game: Game) -> str:
         whose = "your last moves/its own" if game.settings.view.pairs else "your last moves"
         lines += [
             f"It sees {whose}, oldest first, and keeps a number for each",
-            "such sight. The number sets its odds of playing 1, and moves toward what you play.",
+            "such sight. That number sets its odds of playing 1, and moves toward your move.",
         ]
         headings += _mind(game, "it saw", "odds of 1", "the number")
     return "\n".join([*lines, "", headings])

@@ -18,7 +18,7 @@ from seac.sim.errors import SeacError
 from seac.sim.image import Image
 from seac.tools.asm import Assembly, Memory, Source, assemble, firmware_file
 from seac.tools.game.confinement import EXITS, Confinement
-from seac.tools.game.faults import Fault, check_routine
+from seac.tools.game.faults import Fault, check_labels, check_routine
 from seac.tools.game.firmware import GameFirmware, assemble_game, players_constants
 from seac.tools.game.players import Routine
 from seac.tools.game.seats import ANIMAL, OPPONENT, SCOPES, Seat
@@ -117,6 +117,7 @@ class Arena:
             optimize=False,
             model=self._model,
         )
+        check_labels(whole, scope, routine.name)
         end = whole.symbols[f"{scope}.off_the_end"]
         lines = {at: line for at, line in whole.lines.items() if at >= self._size and at != end}
         if stray := next((line for at, line in lines.items() if at not in memory.addresses), None):
@@ -144,16 +145,16 @@ class Arena:
 
         def labels(of: str, *names: str) -> list[str]:
             symbols = self._tally.symbols
-            return [f"{name} = tally_words + {symbols[f'{of}.{name}']}" for name in names]
+            return [f"{name} = tally.words + {symbols[f'{of}.{name}']}" for name in names]
 
         rival = OPPONENT if scope == ANIMAL else ANIMAL
         lines = [
             *(f".param {name}" for name in players_constants(self._settings)),
             "tally_memory = mercury",
             '.include "toolkit.seac"',
-            ".start tally_words",
-            f"tally_words: .space {self._size}",
-            *(".scope tally", *labels("tally", "trials"), ".export trials", ".endscope"),
+            ".start tally.words",
+            *(".scope tally", f"words: .space {self._size}"),
+            *(*labels("tally", "trials"), ".export trials", ".endscope"),
             *(f".scope {rival}", *labels(rival, *Seat._fields), ".endscope"),
             f".scope {scope}",
             f"matching = {int(scope == ANIMAL)}",
@@ -175,4 +176,4 @@ def _merged(tally: Assembly, *entrants: Assembly) -> Assembly:
         lines.update(entrant.lines)
         extents.update(entrant.extents)
     image = Image(tally.image.start, words)
-    return replace(tally, image=image, symbols=symbols, lines=lines, extents=extents)
+    return replace(entrants[0], image=image, symbols=symbols, lines=lines, extents=extents)

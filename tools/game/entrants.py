@@ -83,14 +83,15 @@ def _is_known_name(player: Player) -> bool:
 
 def _named(players: list[Player]) -> list[Entrant]:
     """Files of one name in several folders go by their paths."""
-    short = [_plain(each.name if isinstance(each, Path) else player_name(each)) for each in players]
+    short = [plain(each.name if isinstance(each, Path) else player_name(each)) for each in players]
     counts = Counter(short)
     names = distinct_names(
-        _plain(player_name(player)) if counts[name] > 1 else name
+        plain(player_name(player)) if counts[name] > 1 else name
         for name, player in zip(short, players, strict=True)
     )
     return [Entrant(*fields) for fields in zip(names, short, players, strict=True)]
 
 
-def _plain(name: str) -> str:
+def plain(name: str) -> str:
+    """A line of an entrant's, with nothing in it that could command a terminal."""
     return "".join(each if each.isprintable() else "?" for each in printable(name))

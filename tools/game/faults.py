@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection
 from importlib.util import find_spec
+from pathlib import Path
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from seac.sim.fence import Breach, Use
 from seac.sim.machine import Machine, OrderLog, Stop
 from seac.sim.snapshot import Snapshot
 from seac.sim.words import format_word, to_int
-from seac.tools.asm import FIRMWARE, Assembly, Kind, SourceLine
+from seac.tools.asm import FIRMWARE, Assembly, Kind, SourceLine, firmware_file
 from seac.tools.asm.mistakes import Location
 from seac.tools.common.units import format_cycles
 from seac.tools.game.confinement import EXITS, Confinement, WrongExit, owner
@@ -23,6 +24,8 @@ from seac.tools.game.settings import player_name
 TRIAL_CYCLES = 120 * PULSES_PER_SECOND
 
 _EXITS = "begin must end at begun, choose at chosen, and learn at learned"
+_GAMES_SCOPES = ("animal", "opponent", "tally")
+_SEAT = str(firmware_file("seat.seac"))
 _OWN_WORDS = "a player may use only its own words, and read trials"
 
 
@@ -36,6 +39,20 @@ class Fault(SeacError):
 
 class MachineStuck(Fault):
     """A routine stopped the machine as illegal, or left it waiting for input."""
+
+
+def check_labels(assembly: Assembly, scope: str, file: str) -> None:
+    """Refuse a player that gives another meaning to one of the game's names."""
+    # A scope of such a name would hide the game's labels, and could lead the exits anywhere.
+    hiding = tuple(f"{scope}.{each}." for each in _GAMES_SCOPES)
+    for name in (*assembly.symbols, *assembly.constants):
+        if name.startswith(hiding):
+            raise SeacError(f"{file}:1:1: the game has a scope {name.split('.')[1]}: rename yours")
+    for name in EXITS:
+        # One that the player leaves out stands for its exit, which may be the other's mistake.
+        known = assembly.symbols
+        if f"{scope}.{name}" not in known and f"{scope}.{EXITS[name]}" in known:
+            raise SeacError(f"{file}:1:1: {name} must be the label of an order: rename yours")
 
 
 def check_routine(assembly: Assembly, routine: Confinement, file: str) -> None:
@@ -225,7 +242,17 @@ class Diagnosis:
         routine = self._routine_at(address)
         if routine is None or address is None:
             return kind(f"{suspects(self._game)}: {cause}")
-        return kind(f"{_place(self._assembly.lines[address])}: {cause}", routine.scope)
+        line = self._assembly.lines[address]
+        if line.file == _SEAT:  # a jump to a word such as move: the order that jumps is at fault
+            jumps = (at for at, order in routine.orders.items() if address in order.exits)
+            line = self._assembly.lines[next(jumps, address)]
+        name = player_name(self._game.settings.players[routine.scope])
+        place = (
+            _place(line)
+            if Path(_users_line(line).file) == Path(name)
+            else f"{name}: {_place(line)}"
+        )
+        return kind(f"{place}: {cause}", routine.scope)
 
 
 def _when(trial: int) -> str:

@@ -85,13 +85,15 @@ class GameFirmware:
 
 
 def players_constants(settings: Settings) -> dict[str, float]:
-    """The settings that any player may use."""
+    """The settings that a routine can see."""
     return {
         "time_constant": settings.time_constant,
         "forget": settings.forget,
         "forget_every": settings.forget_every,
         "stimulus_bits": settings.view.bits,
         "stimulus_pairs": int(settings.view.pairs),
+        "stopping_lead": settings.stopping_lead or 0,
+        "last_trial": settings.trials or 0,
     }
 
 
@@ -106,8 +108,6 @@ def assemble_game(
 ) -> Assembly:
     """`memories` are for the learner, and for the opponent with the tally."""
     parameters = players_constants(settings) | {
-        "stopping_lead": settings.stopping_lead or 0,
-        "last_trial": settings.trials or 0,
         "animal_memory": memories[0],
         "tally_memory": memories[1],
     }

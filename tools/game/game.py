@@ -13,7 +13,7 @@ from seac.tools.asm import Memory
 from seac.tools.common.parallel import check_seed, derive_seed, run_jobs
 from seac.tools.common.ranges import check_whole
 from seac.tools.game.confinement import Confinement
-from seac.tools.game.faults import check_routine
+from seac.tools.game.faults import check_labels, check_routine
 from seac.tools.game.firmware import GameFirmware, assemble_game
 from seac.tools.game.match import Match, RunHook
 from seac.tools.game.players import learner_routine, opponent_routine
@@ -134,11 +134,12 @@ def _build(
         model=model,
         replaced=includes,
     )
-    confinements = {
-        scope: Confinement(assembly, scope) for scope in routines if not routines[scope].shipped
-    }
+    users = {scope: routine.name for scope, routine in routines.items() if not routine.shipped}
+    for scope, name in users.items():
+        check_labels(assembly, scope, name)
+    confinements = {scope: Confinement(assembly, scope) for scope in users}
     for scope, confinement in confinements.items():
-        check_routine(assembly, confinement, routines[scope].name)
+        check_routine(assembly, confinement, users[scope])
     return Game(settings, assembly, confinements)
 
 

@@ -265,6 +265,9 @@ class Match:
         return to_int(self.machine.examine(self._symbols[f"tally.{label}"]))
 
     def _collect_printouts(self, leave: int = 0) -> None:
+        if self._record is None and not self._outsiders:
+            self.machine.drop_output()
+            return
         printed = self.machine.output
         taken = slice(max(len(printed) - leave, 0))
         if self._record is not None:

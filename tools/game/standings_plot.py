@@ -1,7 +1,7 @@
 """Draws standings as a few lines, as a column of panels for each opponent, or as heat maps."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from textwrap import fill
 from typing import TYPE_CHECKING, Any
 
@@ -72,7 +72,7 @@ class _Table:
             for name, text in everything[0].items()
             if all(traits[name] == text for traits in everything)
         }
-        self.title = ", ".join(self._shared.values())
+        self.title = _phrase(self._shared.values())
         self.measures = {
             name: measure
             for name, measure in _MEASURES.items()
@@ -107,9 +107,13 @@ class _Table:
         for rows in groups.values():
             traits = self.traits(rows[0])
             said = (traits[name] for name in traits if name not in (*self._shared, *unsaid))
-            name = ", ".join(said)
+            name = _phrase(said)
             series[f"{name} ({len(series) + 1})" if name in series else name] = rows
         return series
+
+
+def _phrase(traits: Iterable[str]) -> str:
+    return ", ".join(traits).replace(", against ", " against ")
 
 
 def _label(value: float | str) -> str:
@@ -205,6 +209,7 @@ def _draw_heat_maps(table: _Table, series: Series) -> "Figure":
     from matplotlib.colors import CenteredNorm, LogNorm, Normalize
 
     columns = {value: number for number, value in enumerate(table.values)}
+    labels = [*map(_label, columns)]
     width = 5.5 + 0.17 * min(len(columns), _MOST_LABELS)
     height = 0.9 + 0.17 * max(6, min(len(series), _MOST_LABELS))
     with new_figure(max(7.5, width), 1.5 + height * len(table.measures)) as figure:
@@ -223,7 +228,7 @@ def _draw_heat_maps(table: _Table, series: Series) -> "Figure":
             axes.set_title(f"median {title}" if title == _LENGTH else title)
             axes.set_xlabel(table.across.replace("_", " "))
             _label_cells(axes.yaxis, list(series), 0)
-            _label_cells(axes.xaxis, [*map(_label, columns)], 90 * (len(columns) > 5))
+            _label_cells(axes.xaxis, labels, 90 * (sum(map(len, labels)) > 30))
         figure.suptitle(table.title, x=0.01, ha="left", size="medium")
     return figure
 

@@ -39,9 +39,9 @@ def test_a_line_that_is_no_move(seac):
 def test_it_shows_each_trial_and_tells_what_it_learned(seac):
     out = seac(*HUMAN, "--stimulus", "opponent:2", "--trials", 90, stdin="0\n0\n1\n" * 40).stdout
     assert out.count("it matched you") + out.count("you fooled it") == 90
-    # After 0 0 the number has gone 17 steps toward +1 by trial 54, and 1 - exp(-17 / 4) is 0.99.
-    (line,) = (line for line in out.splitlines() if line.split()[:1] == ["54"])
-    assert line.split()[-5:] == ["00", "99%", "+0.99", "to", "+0.99"]
+    # By its last visit, the number for 0 0 has gone some 29 steps toward +1.
+    (line,) = (line for line in out.splitlines() if line.split()[:1] == ["90"])
+    assert line.split()[-5:] == ["00", "100%", "+1.00", "to", "+1.00"]
     assert "more than luck would explain" in out
     for before, then in (("0 0", 1), ("0 1", 0), ("1 0", 0)):
         assert f"After you play {before}, it expects you to play {then}" in out

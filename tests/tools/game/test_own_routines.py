@@ -91,8 +91,16 @@ def test_a_routines_own_printouts_do_no_harm(routine):
         ("choose: add #-1, #0, move, chosen", ":1:1: it played -1 "),
         ("choose: add #1, #0, move, x\nx: .int 1", ":2:1: illegal order 00000000001"),
         ("choose: add #1, #0, move, x\nx: .int 0", ":2:1: control reached address"),
+        ("choose: add #1, #0, move\ncmp #0, #1, move, chosen", ":2:1: illegal order"),
         ("choose: in wire, 1, move, chosen", ":1:1: the routine asked for input"),
         ("choose: add #1, #0, move, learned", ":1:1: choose jumped to learned in trial 1"),
+        ("choose: add #1, #0, move, chosen\nlearn = 9", ":1:1: learn must be the label of"),
+        ("choose:\nlearn: add #1, #0, move, chosen", ":1:1: begin, choose and learn must each"),
+        (
+            "choose: add #1, #0, move, chosen\n"
+            ".scope tally\ntrial = 9\njudge = 9\ncheck = 9\n.endscope",
+            ":1:1: the game has a scope tally",
+        ),
         ("choose: add #1, #0, trials, chosen", ":1:1: this order uses a word of the tally's"),
         ("choose: add animal.move, opponent.move, move, chosen", ":1:1: this order uses a word"),
     ],

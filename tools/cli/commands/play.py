@@ -110,13 +110,12 @@ def play(
             return
         ready, compiled = time.perf_counter(), machine.compile_seconds
         try:
-            with waveform.hook(built.assembly, csv, conditioning, plot, quiet=json) as run:
+            with waveform.observing(machine, built.assembly, csv, conditioning, plot, quiet=json):
                 result = play_at_terminal(
                     built,
                     seed,
                     json=json,
                     machine=machine,
-                    run=run,
                     record=bool(csv or plot),
                     conditioning_every=(every or _CONDITIONING_EVERY) if conditioning else None,
                 )

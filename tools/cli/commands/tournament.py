@@ -108,12 +108,12 @@ def _rank(
 ) -> None:
     from seac.tools.cli.game_standings import print_ranking
     from seac.tools.game import TournamentInterrupted, ranking_export, round_robin
-    from seac.tools.game.entrants import find_entrants
+    from seac.tools.game.entrants import find_entrants, plain
     from seac.tools.game.settings import is_python_file
 
     found, others = find_entrants(entrants)
     for path in others:
-        print(f"{path}: not entered, since {_why_no_entry(path)}", file=sys.stderr)
+        print(f"{plain(str(path))}: not entered, since {_why_no_entry(path)}", file=sys.stderr)
     if any(is_python_file(entrant.player) for entrant in found):
         print("The .py entries are code, and run with your rights.", file=sys.stderr)
     try:
