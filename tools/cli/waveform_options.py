@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -15,7 +15,7 @@ from seac.tools.cli.option_groups import Command, optional, with_options
 from seac.tools.common.files import check_output
 
 if TYPE_CHECKING:
-    from seac.sim.machine import Machine, Stop
+    from seac.sim.machine import Machine
     from seac.tools.asm import Assembly
     from seac.tools.waveform import Waveform
 
@@ -88,36 +88,8 @@ class WaveformOptions:
         quiet: bool = False,
     ) -> Iterator[None]:
         """Meanwhile the waveform, if one is wanted, observes the machine's runs."""
-        with self._recording(assembly, other_files, quiet) as waveform:
-            with machine.observed_by(*filter(None, [waveform])):
-                yield
-            if waveform:  # which has seen nothing, if the machine was at its limit already
-                waveform.attach(machine)
-
-    @contextmanager
-    def hook(
-        self,
-        assembly: "Assembly | None",
-        *other_files: Path | None,
-        quiet: bool = False,
-    ) -> "Iterator[Callable[..., Stop]]":
-        """Going, as each command takes up `observing`."""
-        with self._recording(assembly, other_files, quiet) as waveform:
-
-            def run(machine: "Machine", **options: Any) -> "Stop":
-                if waveform:
-                    waveform.attach(machine)
-                with machine.observed_by(*filter(None, [waveform])):
-                    return machine.run(**options)
-
-            yield run
-
-    @contextmanager
-    def _recording(
-        self, assembly: "Assembly | None", other_files: Sequence[Path | None], quiet: bool
-    ) -> "Iterator[Waveform | None]":
         if self.path is None:
-            yield None
+            yield
             return
         from seac.tools.waveform import Window, record_waveform
 
@@ -137,7 +109,9 @@ class WaveformOptions:
                 megabytes=self._megabytes,
                 strict=self._strict,
             ) as waveform:
-                yield waveform
+                waveform.attach(machine)
+                with machine.observed_by(waveform):
+                    yield
         finally:
             if waveform and waveform.layout:
                 self._report(waveform, quiet)

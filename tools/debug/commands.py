@@ -19,7 +19,7 @@ from seac.tools.asm.mistakes import quoted, suggestion
 from seac.tools.common.files import check_output
 from seac.tools.debug import values
 from seac.tools.debug.debugger import Debugger, Stride
-from seac.tools.debug.game_view import check_takes_moves, game_state
+from seac.tools.debug.game_view import game_state, takes_moves
 from seac.tools.debug.lookahead import trial_trigger
 from seac.tools.debug.report import (
     Interrupted,
@@ -182,7 +182,8 @@ def _trial(debugger: Debugger, trial: str | None = None) -> Reply:
 @_command("move", "0|1")
 def _move(debugger: Debugger, move: str) -> Reply:
     """Play against the animal, as the opponent human."""
-    check_takes_moves(debugger.assembly)
+    if not takes_moves(debugger.assembly):
+        raise SeacError("only a game whose opponent is human takes your moves")
     if move not in ("0", "1"):
         raise SeacError(f"a move is 0 or 1, not {quoted(move)}")
     if debugger.stop == Stop.HALT:

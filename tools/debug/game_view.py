@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from seac.sim.errors import SeacError
 from seac.sim.words import to_int
 from seac.tools.asm import Assembly
 
@@ -36,8 +35,3 @@ def takes_moves(assembly: Assembly | None) -> bool:
     return assembly is not None and all(
         label in assembly.symbols for label in (_ASKS_FOR_A_MOVE, *_LABELS)
     )
-
-
-def check_takes_moves(assembly: Assembly | None) -> None:
-    if not takes_moves(assembly):
-        raise SeacError("only a game whose opponent is human takes your moves")

@@ -11,6 +11,7 @@ from seac.sim.machine import Printed, Stop
 from seac.sim.paper import TYPEWRITERS, text_of, typed
 from seac.sim.words import format_word
 from seac.tools.debug.debugger import Debugger
+from seac.tools.debug.game_view import takes_moves
 from seac.tools.debug.view import AdderBits, both_ways, format_clock, likeliest_reading
 
 _LONGEST_LINE = 100  # words: no more are looked through for each line of the paper
@@ -98,6 +99,8 @@ def stop_news(debugger: Debugger) -> str | None:
         return None
     if debugger.stop == Stop.OVERFLOW and debugger.overflowed_at is not None:
         return f"Overflow in {_order_line(debugger, debugger.overflowed_at)}"
+    if debugger.stop == Stop.INPUT and takes_moves(debugger.assembly):
+        return "It is your turn: move 0, or move 1."
     return _NEWS.get(debugger.stop) if debugger.stop else None
 
 

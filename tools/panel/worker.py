@@ -5,7 +5,7 @@ from collections.abc import Callable
 from queue import SimpleQueue
 
 from seac.sim.errors import SeacError
-from seac.sim.progress import listening
+from seac.sim.progress import current_progress, listening
 from seac.tools.debug import Debugger, Interrupted, Reply, execute
 from seac.tools.debug.frame import Frame
 
@@ -66,6 +66,8 @@ class CommandWorker:
         return Frame.of(self._debugger, running=running, paper_lines=_PAPER_LINES)
 
     def _show_progress(self) -> None:
+        if current_progress().note:
+            return  # the engine is compiling, and a frame might have to wait for that very code
         started = time.monotonic()
         if started < self._frame_due:
             return  # so a quick step is never cut short by the next key

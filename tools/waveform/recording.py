@@ -61,6 +61,7 @@ class Waveform(Observer):
         self._dump: Dump | None = None
         self._minor_cycles = _MinorCycles()
         self._history: deque[Piece] = deque()
+        self._has_run = False
         self._sampling_from: int | None = None  # in this slice
         self._end = window.to_cycle or NO_LIMIT
         self._orders_left = window.for_orders
@@ -101,7 +102,7 @@ class Waveform(Observer):
     def before_slice(self, machine: Machine) -> Needs:
         """Sampling takes in whole minor cycles, so that whole words can be shown."""
         self.attach(machine)
-        self._sampling_from, history = None, self._window.history or 0
+        self._has_run, self._sampling_from, history = True, None, self._window.history or 0
         if self.capped or machine.cycles >= self._end + -self._end % MINOR_CYCLE:
             return Needs()
         orders = self._opening.approach(machine, history + MINOR_CYCLE)
@@ -148,8 +149,6 @@ class Waveform(Observer):
             self.cycles = range(self.cycles.start if self.cycles else start, self._file.end)
 
     def _finish(self, path: Path, keep: Callable[[], None]) -> None:
-        if self._machine is None:
-            return
         for piece in self._minor_cycles.rest():
             self._take(*piece)
         self._file.finish(self.cycles.stop)
@@ -224,7 +223,10 @@ def record_waveform(
         waveform = Waveform(draft.enter_context(closing(file)), window, patterns, assembly, strict)
         try:
             yield waveform
-            if waveform._machine is None:
-                raise SeacError(f"{path}: nothing was recorded: run the machine with waveform.run")
-        finally:
-            waveform._finish(path, keep=draft.close)
+        except BaseException:
+            if waveform._has_run:
+                waveform._finish(path, keep=draft.close)
+            raise
+        if waveform._machine is None:
+            raise SeacError(f"{path}: nothing was recorded: run the machine with waveform.run")
+        waveform._finish(path, keep=draft.close)

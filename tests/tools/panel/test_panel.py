@@ -13,6 +13,7 @@ from doubler import SOURCE, open_doubler
 from textual.geometry import Region
 
 from seac.sim.errors import SeacError
+from seac.sim.progress import compiling, tick
 from seac.tools.asm import assemble_text
 from seac.tools.debug import Stride, open_debugger
 from seac.tools.debug.frame import Frame
@@ -20,6 +21,7 @@ from seac.tools.game import Settings, build_game
 from seac.tools.panel import FrontPanel
 from seac.tools.panel.memories import DelayLines, Raster
 from seac.tools.panel.panes import Pane
+from seac.tools.panel.worker import CommandWorker
 from seac.tools.programs import Program
 
 TIMEOUT = 60  # seconds
@@ -196,6 +198,24 @@ def test_0_and_1_play_against_the_animal():
 
     drive(app, steps)
     assert debugger.machine.words_unread == 0
+
+
+def test_no_frame_is_taken_while_the_engine_compiles(monkeypatch):
+    """A frame can need compiled code, and would wait for the compiler that had asked for it."""
+    debugger, frames = open_doubler("fast"), []
+    worker = CommandWorker(debugger, lambda _: worker.dismiss())
+
+    def go(until):
+        with compiling():
+            frames.append(worker.frame.running)
+        tick()
+        frames.append(worker.frame.running)
+
+    monkeypatch.setattr("seac.tools.panel.worker.FRAME_SECONDS", 0)
+    monkeypatch.setattr(debugger, "go", go)
+    worker.submit("go")
+    worker.work()
+    assert frames == [False, True]
 
 
 def test_it_opens_in_a_running_event_loop(monkeypatch):

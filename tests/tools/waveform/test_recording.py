@@ -269,6 +269,7 @@ def test_the_file_is_whole_after_ctrl_c_or_an_error(vcd, mishap, kind):
         ),
         (lambda vcd: record(vcd, Window(from_label="agian")), "again"),
         (lambda vcd: record(vcd, Window(from_trial=3)), "only a game"),
+        (lambda vcd: record(vcd, limits={"max_orders": -1}), "max_orders"),
         (lambda vcd: record(vcd, megabytes=float("nan")), "above 0"),
         (lambda vcd: record(vcd.with_suffix(".gtkw")), "for the layout"),
         (lambda _: Window(from_cycle=5, from_trial=1), "opens in one way"),

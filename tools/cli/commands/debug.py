@@ -7,8 +7,9 @@ import typer
 from seac.sim.engines import Engine
 from seac.sim.errors import SeacError, require_extra
 from seac.tools.cli.common import EngineOption, JsonOption, ModelOption, PortOption, TapeOption
-from seac.tools.cli.exit_codes import EXIT_MACHINE_STUCK
+from seac.tools.cli.exit_codes import EXIT_INTERRUPTED, EXIT_MACHINE_STUCK
 from seac.tools.cli.game_options import GameOptions, with_game_options
+from seac.tools.cli.signals import told_to_end
 from seac.tools.cli.source_options import OptimizeOption, SetOption, parameters_from
 from seac.tools.cli.tube_options import TubesOption, tubes_from
 from seac.tools.common.files import read_text
@@ -93,7 +94,8 @@ def debug(
             from seac.tools.panel import FrontPanel
 
             debugger.speed = speed or debugger.speed
-            raise typer.Exit(FrontPanel(debugger, title, numbers).open())
+            status = FrontPanel(debugger, title, numbers).open()
+            raise typer.Exit(EXIT_INTERRUPTED if told_to_end() else status)
         if not scripted and sys.stdin.isatty():
             run_prompt(debugger, as_json)
             return
