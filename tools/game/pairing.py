@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from seac.hdl.isa import PULSES_PER_SECOND
+from seac.hdl.isa import MEMORY_WORDS, PULSES_PER_SECOND
 from seac.sim.errors import SeacError
 from seac.sim.machine import Machine, OrderLog
 from seac.sim.observer import OrderLogger
@@ -73,16 +73,17 @@ class Pairing:
 
     def measure(self, scope: str, seed: int, trials: int) -> tuple[int, float]:
         """The words of that seat's entrant, and the seconds that its orders take in a trial."""
-        own, cycles, ended = self._game.seated[scope].addresses, 0, 0
+        own, cycles, ended = np.zeros(MEMORY_WORDS, bool), 0, 0
+        own[self._game.seated[scope].addresses] = True
 
         def count(log: OrderLog) -> None:
             nonlocal cycles, ended
-            cycles += int(np.diff(log["cycles"], prepend=ended)[np.isin(log["address"], own)].sum())
+            cycles += int(np.diff(log["cycles"], prepend=ended)[own[log["address"]]].sum())
             ended = log["cycles"][-1]
 
         with self._machine.observed_by(OrderLogger(count)):
             score = self.play(seed, trials)
-        return len(own), cycles / sum(score) / PULSES_PER_SECOND
+        return int(own.sum()), cycles / sum(score) / PULSES_PER_SECOND
 
     def _play_outside(self, seed: int, trials: int | None) -> Score:
         """Between two functions the machine would only pass moves on, at thrice the cost."""
