@@ -54,6 +54,15 @@ module netlist_bench;
   end
 endmodule
 
+// The ECP5's pads, without the third state, which Verilator cannot follow.
+module input_pad #(parameter DIR = 0) (input B, output O);
+  assign O = B;
+endmodule
+
+module output_pad #(parameter DIR = 0) (input I, T, output B);
+  assign B = I && !T;
+endmodule
+
 // Yosys has no model of either PLL. This one passes its pin on, and locks within a microsecond.
 module ideal_pll #(
     parameter FEEDBACK_PATH = 0, DIVR = 0, DIVF = 0, DIVQ = 0, FILTER_RANGE = 0,

@@ -20,11 +20,12 @@ def compile_netlist(board, build):
     folder = build.bitstream.parent
     script = (
         f"read_json {NETLIST}; chtype -map SB_PLL40_PAD ideal_pll; chtype -map EHXPLLL ideal_pll; "
+        "chtype -set input_pad t:TRELLIS_IO r:DIR=INPUT %i; chtype -map TRELLIS_IO output_pad; "
         "opt_clean -purge; splitnets; write_verilog -noattr seac.v"
     )
     run_tool(["yosys", "-q", "-p", script], folder)
     (folder / "cells.v").write_text(_ice40_cells() if board == "icebreaker" else _ecp5_cells())
-    options = "--binary -Wno-fatal -Wno-lint -Wno-style -Wno-ASSIGNIN --output-split 0"
+    options = "--binary -Wno-fatal -Wno-lint -Wno-style --output-split 0"
     names = "NO_ICE40_DEFAULT_ASSIGNMENTS", board.upper(), f"CLOCK_MHZ={build.clock_mhz}"
     command = ["verilator", *options.split(), *(f"-D{name}" for name in names)]
     sources = [f"-I{MODELS / 'ecp5'}", "--top", BENCH.stem, "cells.v", BENCH, "seac.v"]
