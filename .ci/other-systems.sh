@@ -34,6 +34,7 @@ here() { SEAC_CACHE_DIR="$project/build/test-cache" "$project/.venv/bin/seac" "$
 same_as_here() {
     echo "seac $*"
     cat >input.txt
-    here "$@" <input.txt >here.txt
-    seac "$@" <input.txt | tr -d '\r' | diff here.txt -
+    here "$@" <input.txt &>here.txt
+    # Under Wine, Python refuses some files as its standard streams, so all three are pipes.
+    cat input.txt | seac "$@" 2>&1 | tr -d '\r' | diff here.txt -
 }

@@ -1,7 +1,8 @@
 """Playing one kind of game many times, and the things that every chapter says about it."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from statistics import fmean, median
 from typing import Any
 
@@ -17,10 +18,16 @@ _SHOWN = 12
 class Series:
     """The games that `seac play --games` plays for the same settings and seed."""
 
+    plan: Plan
     settings: Settings
     games: Sequence[Result]  # scores only, so that thousands take little room
-    shown: Sequence[Result]  # the first few, whole
     studies: Sequence[Any]  # what `study` made of each game
+
+    @cached_property
+    def shown(self) -> Sequence[Result]:
+        """The first few, played again with their moves."""
+        few = replace(self.plan, games=min(self.plan.games, _SHOWN))
+        return list(_play(few, self.settings, record=True))
 
     @property
     def won(self) -> str:
@@ -61,24 +68,25 @@ class Series:
 
 
 def play_series(
-    plan: Plan, settings: Settings, study: Callable[[Result], object] = lambda _: None
+    plan: Plan,
+    settings: Settings,
+    study: Callable[[Result], object] = lambda _: None,
+    *,
+    record: bool = False,
 ) -> Series:
-    games: list[Result] = []
-    shown, studies = [], []
-    for game in play_many(
-        settings,
-        plan.games,
-        plan.seed,
-        engine=plan.engine,
-        record=True,
-        workers=plan.workers,
-        model=plan.model,
-    ):
-        if len(games) < _SHOWN:
-            shown.append(game)
+    """With `record`, `study` has each game's moves."""
+    games, studies = [], []
+    for game in _play(plan, settings, record):
         studies.append(study(game))
         games.append(replace(game, record=None, conditioning=()))
-    return Series(settings, games, shown, studies)
+    return Series(plan, settings, games, studies)
+
+
+def _play(plan: Plan, settings: Settings, record: bool) -> Iterator[Result]:
+    return play_many(
+        settings, plan.games, plan.seed,
+        engine=plan.engine, model=plan.model, record=record, workers=plan.workers,
+    )  # fmt: skip
 
 
 def kirsch(words: str) -> Quotation:

@@ -110,7 +110,7 @@ def test_orders_a_trial(net, most):
     assert sum(run.orders for run in runs) / sum(run.trials for run in runs) < most
 
 
-@pytest.mark.parametrize("task", [Task(1, 3, 3), Task(2, 1, 1), Task(3, 1, 2), Task(6, 1, 4)])
+@pytest.mark.parametrize("task", [Task(1, 3, 3), Task(2, 1, 1), Task(6, 1, 4), Task(12, 2, 3)])
 @pytest.mark.parametrize("net", Net)
 def test_no_draw_is_rejected_that_fits_a_small_training_set(net, task):
     for seed in range(4):

@@ -48,7 +48,7 @@ def study(game: Result) -> Course:
 
 
 def chapter(plan: Plan) -> Chapter:
-    series = play_series(plan, ECHO.settings, study)
+    series = play_series(plan, ECHO.settings, study, record=True)
     courses: list[Course] = list(series.studies)
     periods = dict(Counter(course.period for course in courses).most_common())
     locked = [game for game, course in zip(series.games, courses, strict=True) if course.period]
@@ -116,7 +116,7 @@ def _ending(period: int) -> str:
 
 def _keeping(plain: Series, plan: Plan) -> tuple[Finding, list[str | Table | Quotation]]:
     """How often an adaptation is lost again, and whether the steadfast animal does better."""
-    remedied = play_series(plan, replace(ECHO.settings, learner="steadfast"), study)
+    remedied = play_series(plan, replace(ECHO.settings, learner="steadfast"), study, record=True)
     losses = [[course.adaptations_lost for course in each.studies] for each in (plain, remedied)]
     before, after = (sum(map(bool, each)) for each in losses)
     # The normal test for two counts. It errs toward "no difference", since counts have a ceiling.
