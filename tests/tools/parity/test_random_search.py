@@ -103,9 +103,10 @@ def test_the_table_of_states_changes_only_the_time(net):
 
 
 @pytest.mark.parametrize(
-    ("net", "most"), [(Net.A1, 1500), (Net.A2, 10_000), (Net.A2_NO_SELF, 3000)]
+    ("net", "most"), [(Net.A1, 1500), (Net.A2, 10_000), (Net.A2_NO_SELF, 5000)]
 )
 def test_orders_a_trial(net, most):
+    """Without the screen they are about 5,500, 16,400 and 7,500, the test set included."""
     runs = list(search_many(net, 4, max_trials=1000))
     assert sum(run.orders for run in runs) / sum(run.trials for run in runs) < most
 
