@@ -97,6 +97,7 @@ def test_ctrl_c_ends_an_endless_game(more):
         assert json.loads(out)["trials"] > 0
 
 
+@pytest.mark.slow
 def test_it_gives_the_command_for_the_games_that_reproduce_plays(seac):
     command = re.search(r"^  seac (play .*)", seac("play", "--engine", "fast").stdout, re.M)[1]
     lengths = [game.trials for game in play_many(INVERSE_25.settings, Plan().games, Plan().seed)]

@@ -68,6 +68,7 @@ def test_a_folder_of_entries(seac, entries, tmp_path):
     assert "seer wins." in (tmp_path / "page.html").read_text("utf-8")
 
 
+@pytest.mark.slow
 def test_a_signal_keeps_the_games_so_far(tmp_path):
     """The entry sends it, to the command that started it, in its second pairing."""
     (tmp_path / "sender.py").write_text("""
