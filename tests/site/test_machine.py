@@ -126,3 +126,5 @@ def test_a_phone_with_reduced_motion_gets_a_still_drawing_that_fits(visit):
     expect(button(page, "Run")).to_be_visible()
     assert pulses(page) == 0
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+    for canvas in page.locator(".unit canvas").all():
+        assert canvas.bounding_box()["width"] > 280

@@ -18,11 +18,18 @@ export class Plate {
   private readonly backdrop = h("canvas", { "aria-hidden": "true" });
   private readonly canvas = h("canvas", { "aria-hidden": "true" });
   private readonly buttons = h("div");
-  private readonly stage = h("div", { class: "stage" }, this.backdrop, this.canvas, this.buttons);
+  private readonly artwork = h(
+    "div",
+    { class: "artwork" },
+    this.backdrop,
+    this.canvas,
+    this.buttons,
+  );
   private readonly summary = h("p", { class: "summary" });
   private readonly pen = new Pen(contextOf(this.canvas));
   private sheet: Sheet | undefined;
   private layout: Layout | undefined;
+  private drawn: Picture | undefined;
   private width = 0;
   private inView = true;
   readonly element: HTMLElement;
@@ -37,17 +44,17 @@ export class Plate {
       "section",
       { class: `unit unit-${name}`, "aria-label": unit.title },
       h("header", {}, h("h2", { class: "typed" }, unit.title), this.summary),
-      this.stage,
+      this.artwork,
     );
     this.element.style.gridArea = name;
     new ResizeObserver(() => {
-      if (this.stage.clientWidth === this.width) return;
+      if (this.artwork.clientWidth === this.width) return;
       // Later, since arranging changes the height that is being observed.
       requestAnimationFrame(() => {
         this.arrange();
         onExposed();
       });
-    }).observe(this.stage);
+    }).observe(this.artwork);
     new IntersectionObserver((entries) => {
       this.inView = entries.at(-1)?.isIntersecting ?? true;
       onExposed();
@@ -56,11 +63,12 @@ export class Plate {
 
   arrange(layout = this.layout): void {
     this.layout = layout;
-    this.width = this.stage.clientWidth;
+    this.width = this.artwork.clientWidth;
     if (!layout || this.width === 0) return;
     const sheet = this.unit.arrange(this.width, layout, this.visitor.choices);
     this.sheet = sheet;
-    this.stage.style.height = `${sheet.height}px`;
+    this.drawn = undefined;
+    this.artwork.style.height = `${sheet.height}px`;
     for (const canvas of [this.backdrop, this.canvas]) {
       canvas.width = Math.round(this.width * devicePixelRatio);
       canvas.height = Math.round(sheet.height * devicePixelRatio);
@@ -80,7 +88,8 @@ export class Plate {
   }
 
   draw(picture: Picture, drift: number): void {
-    if (!this.sheet || !this.inView) return;
+    if (!this.sheet || !this.inView || (picture === this.drawn && !this.unit.glides)) return;
+    this.drawn = picture;
     this.pen.context.clearRect(0, 0, this.width, this.sheet.height + 1);
     this.sheet.draw(this.pen, picture, drift);
   }

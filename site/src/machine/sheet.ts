@@ -28,6 +28,8 @@ export interface Sheet {
 
 export interface Unit {
   title: string;
+  /** Whether it uses `drift`, and so changes between one picture and the next. */
+  glides?: boolean;
   state(picture: Picture): { use: Use; summary: string };
   arrange(width: number, layout: Layout, choices: Choices): Sheet;
 }

@@ -1,12 +1,5 @@
 // The view called Workbench: an editor, beside the machine that runs what is in it.
-import {
-  Counters,
-  restartButton,
-  runButton,
-  runLabel,
-  setText,
-  stepper,
-} from "../machine/controls";
+import { restartButton, runButton, runLabel, setText, stepper } from "../machine/controls";
 import { loadedProgram, Operator } from "../machine/operator";
 import type { Status } from "../machine/protocol";
 import { h, setChildren } from "../shell/dom";
@@ -14,8 +7,9 @@ import { announce, showError } from "../shell/notices";
 import type { View } from "../shell/view";
 import { button, Desk } from "./desk";
 import { Editor } from "./editor";
+import { Instruments } from "./instruments";
 import { readLink } from "./link";
-import { commandPane, MemoryPane, OutputPane } from "./panes";
+import { commandPane } from "./panes";
 import { PlayerPane } from "./player";
 import { type Program, sameContent } from "./program";
 import { type MadeFile, type Problem, python } from "./python";
@@ -23,9 +17,8 @@ import { download } from "./transfer";
 import "./workbench.css";
 
 const CHECK_AFTER_MS = 400;
-/** While the machine runs, the paper and the memory are fetched this often. */
-const PANES_EVERY_MS = 400;
 
+const CANNOT_RUN = "This cannot run until its mistakes are mended.";
 const MODEL_HINT = "A machine that SEAC might have been gets the same results in another time.";
 
 export function mount(root: HTMLElement): View {
@@ -49,17 +42,13 @@ class Workbench implements View {
     run: () => (this.player.element.hidden ? this.run.click() : this.player.toggle()),
   });
   private readonly run = runButton(this.operator);
-  private readonly counters = new Counters();
-  private readonly position = h("p", { class: "position" });
+  private readonly instruments = new Instruments();
   private readonly problems = h("ul", {
     class: "problems",
     "aria-label": "Mistakes",
     "aria-live": "polite",
   });
-  private readonly output = new OutputPane();
-  private readonly memory = new MemoryPane();
   private readonly player = new PlayerPane(this.desk, this.language);
-  private readonly unread = h("small");
   private readonly tape = h("textarea", {
     "aria-label": "Tape",
     rows: 3,
@@ -73,10 +62,9 @@ class Workbench implements View {
   });
   private loading: { program: Program; done: Promise<boolean> } | undefined;
   private checkTimer = 0;
-  private panesShownAt = 0;
 
   constructor(root: HTMLElement) {
-    const { operator, desk } = this;
+    const { operator, desk, instruments } = this;
     operator.onChange = () => this.showRunning();
     const downloads = {
       Snapshot: python.snapshotFile,
@@ -121,11 +109,11 @@ class Workbench implements View {
         h(
           "div",
           { class: "instruments" },
-          h("div", { class: "case" }, this.position, this.counters.element),
+          instruments.summary,
           this.player.element,
-          this.output.element,
-          this.memory.element,
-          h("section", {}, h("h2", { class: "typed" }, "Tape"), this.tape, this.unread),
+          instruments.output.element,
+          instruments.memory.element,
+          h("section", {}, h("h2", { class: "typed" }, "Tape"), this.tape, instruments.unread),
           commandPane({ prepare: () => this.prepare(), changed: () => operator.refresh() }),
           h(
             "section",
@@ -182,12 +170,13 @@ class Workbench implements View {
     this.editor.open(program.text);
     this.player.clear(program);
     this.showProblems([]);
-    this.clearInstruments();
     this.changed(program);
+    this.clearInstruments();
   }
 
   private changed(program: Program): void {
     this.operator.pause();
+    this.instruments.say("Changed. Run it to see the effect.");
     if (this.tape.value !== program.tape) this.tape.value = program.tape;
     this.model.value = program.model;
     clearTimeout(this.checkTimer);
@@ -216,16 +205,15 @@ class Workbench implements View {
   }
 
   private async load(program: Program): Promise<boolean> {
-    setText(this.position, "Assembling…");
     try {
       if (await this.onlyTheTapeHasGrown(program)) return true;
-      this.memory.show([]);
+      this.instruments.clear("Assembling…");
       const order = { program, files: this.desk.files(), breakpoints: this.editor.breakpoints };
       await this.operator.load(order, true);
       return true;
     } catch (error) {
-      setText(this.position, "This cannot run until its mistakes are mended.");
-      announce(this.position.textContent);
+      this.instruments.say(CANNOT_RUN);
+      announce(CANNOT_RUN);
       const problems = await this.check(program);
       if (!problems.some(({ severity }) => severity === "error")) throw error;
       return false;
@@ -260,31 +248,14 @@ class Workbench implements View {
   private showStatus(status: Status): void {
     if (!this.isLoaded) return;
     const { running } = this.operator;
-    const where = status.stop === "halt" ? "" : `Next: ${status.order}`;
-    setText(this.position, running ? "Running…" : `${status.news} ${where}`.trim());
-    setText(this.unread, `Words not read yet: ${status.wordsUnread.toLocaleString("en")}`);
-    this.counters.show(status);
+    void this.instruments.show(status, running);
     this.editor.showPresentLine(running || status.stop === "halt" ? null : status.line);
-    if (!running) {
-      this.editor.breakpoints = status.breakpoints;
-      announce(this.position.textContent);
-    }
-    if (running && performance.now() - this.panesShownAt < PANES_EVERY_MS) return;
-    this.panesShownAt = performance.now();
-    void Promise.all([python.output({}), python.memory({})]).then(([output, words]) => {
-      if (!this.isLoaded) return;
-      this.output.show(output);
-      this.memory.show(words);
-    });
+    if (!running) this.editor.breakpoints = status.breakpoints;
   }
 
   private clearInstruments(): void {
     this.operator.status = undefined;
-    setText(this.position, "Ready to run.");
-    setText(this.unread, "");
-    this.counters.clear();
-    this.output.show({ paper: "", wire: "", whole: true });
-    this.memory.show([]);
+    this.instruments.clear("Ready to run.");
     this.editor.showPresentLine(null);
     this.showRunning();
   }

@@ -48,6 +48,13 @@ class Moment:
     def in_williams(self) -> bool:
         return self.address is not None and self.address >= WILLIAMS_BASE
 
+    @property
+    def mercury_address(self) -> int:
+        """The one that matters most: in use, or else soon to be, or else the present order's."""
+        order = self.order
+        addresses = (self.address, *order.stores, *order.reads, self.state.next, *order.exits)
+        return next((at for at in addresses if at is not None and at < WILLIAMS_BASE), 0)
+
     @cached_property
     def wait(self) -> int:
         """The pulses until the word in use begins to leave its delay line."""

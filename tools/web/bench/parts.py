@@ -62,8 +62,8 @@ def describe_parts(model: Model) -> dict[str, Part]:
             "The bank of tubes",
             (
                 "D",
-                "There are 48 tubes, one for each pulse of a word. Their beams move together, and "
-                "read a whole word in 12 microseconds. Click a tube to enlarge it.",
+                "There are 48 tubes, and each has one bit of a word. Their beams move together, "
+                "and read a whole word in 12 microseconds. Click a tube to enlarge it.",
             ),
             ("R", "They hold addresses 512 to 1023."),
         ),
@@ -135,7 +135,7 @@ def describe_parts(model: Model) -> dict[str, Part]:
             "The bus",
             ("D", "Words went between the units one bit at a time."),
             ("C", "One wire carries what is read from the memories, and one what is written."),
-            ("R", "Operators connected a loudspeaker, and knew a program by its sound."),
+            ("R", "Operators connected a loudspeaker to the machine, and listened to it work."),
         ),
         "inout": _part(
             "Input and output",

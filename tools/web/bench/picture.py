@@ -93,10 +93,8 @@ def picture(moment: Moment, line: int | None = None) -> Record:
 def _mercury(moment: Moment, bits: BitTable, shown: int | None) -> Record:
     model = moment.state.model
     length = model.words_per_line * MINOR_CYCLE
-    if shown is None and moment.address is not None and moment.in_mercury:
-        shown = moment.address // model.words_per_line
-    elif shown is None or not 0 <= shown < model.lines:
-        (shown,) = moment.frame.lines_in_use(1)
+    if shown is None or not 0 <= shown < model.lines:
+        shown = moment.mercury_address // model.words_per_line
     words = [
         {
             "address": address,

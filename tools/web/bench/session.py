@@ -15,6 +15,7 @@ from seac.tools.game import Settings
 from seac.tools.web.bench.work import Files, Work, game_program
 from seac.tools.web.slices import Slicer
 
+_SLICE_SECONDS = 0.008  # leaves half of a frame for the picture
 _LONGEST_MOVE_SECONDS = 0.1  # for when a program suddenly becomes slow to simulate
 
 
@@ -29,7 +30,7 @@ class Session:
         self.first_state = self.debugger.snapshot()
         self.debugger.feed(self.tape)
         self.scope = self.debugger.scope = Scope(self.debugger.machine)
-        self._slicer = Slicer()
+        self._slicer = Slicer(_SLICE_SECONDS)
         self._order_lines = self._find_order_lines()
         self._marked: set[int] = set()  # the lines that were given a breakpoint in the margin
 

@@ -11,6 +11,7 @@ const ROW_COLOURS = { carry: COLOUR.phosphor, x: COLOUR.neon, y: COLOUR.neon, su
 
 export const arithmetic: Unit = {
   title: "Arithmetic unit",
+  glides: true,
   state: (picture) => picture.arithmetic,
   arrange(width, layout) {
     const narrow = width < NARROW;

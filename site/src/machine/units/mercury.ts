@@ -8,6 +8,7 @@ const LABEL_PITCH = 7; // of the characters over a word
 
 export const mercury: Unit = {
   title: "Mercury memory",
+  glides: true,
   state: (picture) => picture.mercury,
   arrange(width, layout, choices) {
     const tank = { x: 24, y: 42, width: width - 76, height: 30 };
