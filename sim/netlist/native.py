@@ -44,7 +44,7 @@ def _processor() -> tuple[str, str, str]:
     )
 
 
-def _target_machine(effort: int) -> Any:
+def target_machine(effort: int) -> Any:
     triple, name, features = _processor()
     return llvm.Target.from_triple(triple).create_target_machine(
         cpu=name, features=features, opt=effort, codemodel="jitdefault", jit=True
@@ -61,7 +61,7 @@ def cached_object(key: str, build: Callable[[], bytes]) -> bytes:
 
 def compile_object(text: str, *, optimize: bool, effort: int = 1) -> bytes:
     """Compile a module for this processor. `effort` is the level of LLVM's back end."""
-    return object_code(_target_machine(effort), text, optimize=optimize)
+    return object_code(target_machine(effort), text, optimize=optimize)
 
 
 def object_code(machine: Any, text: str, *, optimize: bool) -> bytes:
@@ -81,7 +81,7 @@ class NativeFunction:
     """The function `entry` of an object: it takes addresses and integers, and frees the GIL."""
 
     def __init__(self, code: bytes, arguments: int) -> None:
-        self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target_machine(0))
+        self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine(0))
         self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
         self._engine.finalize_object()
         prototype = ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * arguments)

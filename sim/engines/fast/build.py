@@ -8,7 +8,13 @@ from pathlib import Path
 import llvmlite.binding as llvm
 
 import seac.hdl
-from seac.sim.netlist.native import ENTRY, NativeFunction, cached_object, compile_object
+from seac.sim.netlist.native import (
+    ENTRY,
+    NativeFunction,
+    cached_object,
+    compile_object,
+    target_machine,
+)
 from seac.sim.netlist.target import Entry, digest_of
 from seac.sim.progress import compiling
 
@@ -35,6 +41,12 @@ def _compile_kernel() -> bytes:
 
         code = llvm.parse_assembly(kernel.inspect_llvm())
         code.get_function(kernel.native_name).name = ENTRY
+        # Seeing the whole module, LLVM finds that nothing raises, and drops the code for that.
+        for function in code.functions:
+            if function.name != ENTRY and not function.is_declaration:
+                function.linkage = "internal"
+        passes = llvm.create_pass_builder(target_machine(2), llvm.create_pipeline_tuning_options(2))
+        passes.getModulePassManager().run(code, passes)
         for function in code.functions:
             if function.is_declaration and function.name.startswith(("numba_", "NRT_", "Py")):
                 raise RuntimeError(f"the kernel needs numba's run time: it calls {function.name}")

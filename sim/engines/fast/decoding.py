@@ -22,15 +22,13 @@ READ_TIME, WRITE_TIME = (Access(isa.GAMMA, writes).williams_time for writes in (
 UNITS = len(isa.Unit)
 
 
-_OPTIONS = {"error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+def compiled(function: Function, *, inline: bool = False) -> Function:
+    options = {"error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return cast(Function, njit(forceinline=inline, **options)(function))
 
 
 def inlined(function: Function) -> Function:
-    return cast(Function, njit(forceinline=True, **_OPTIONS)(function))
-
-
-def separate(function: Function) -> Function:
-    return cast(Function, njit(**_OPTIONS)(function))
+    return compiled(function, inline=True)
 
 
 @inlined
@@ -41,7 +39,7 @@ def field(order: int, place: tuple[int, ...]) -> int:
 @inlined
 def after_access(time: int, address: int, williams_time: int, state: Pointer) -> int:
     in_mercury: int = 1 + (address - time & state[at.WORDS_PER_LINE] - 1)
-    return time + (williams_time if address >= WILLIAMS_BASE else in_mercury)
+    return time + (williams_time if address & WILLIAMS_BASE else in_mercury)
 
 
 @inlined

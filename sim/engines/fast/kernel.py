@@ -141,4 +141,4 @@ def _run(
             return Exit.PAUSE.value
 
 
-kernel = cfunc(int64(*[types.CPointer(int64)] * 7), error_model="numpy", forceinline=True)(_run)
+kernel = cfunc(int64(*[types.CPointer(int64)] * 7), error_model="numpy")(_run)

@@ -3,12 +3,12 @@
 from typing import Any
 
 from llvmlite import ir
-from numba import int64
+from numba import int64, types
 from numba.extending import intrinsic
 
 from seac.hdl.isa import FRACTION_BITS, MAGNITUDE_BITS, WORD_BITS, WORD_MASK, Op
 from seac.sim.engines.fast import layout as at
-from seac.sim.engines.fast.decoding import Pointer, inlined, separate
+from seac.sim.engines.fast.decoding import Pointer, compiled, inlined
 
 ONE = 1 << FRACTION_BITS
 
@@ -46,9 +46,21 @@ def quotient(a: int, b: int) -> int:
     return guess - (a * ONE - guess * b < 0)
 
 
-@separate
+@intrinsic  # type: ignore[untyped-decorator]
+def forbid_inlining(typing: Any) -> Any:
+    """Inlined, the inner loop would share the processor's registers with the decoder."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        builder.function.attributes.add("noinline")
+        return context.get_dummy_value()
+
+    return types.void(), emit
+
+
+@compiled
 def calculate(count: int, state: Pointer, memory: Pointer, decoded: Pointer) -> int:
     """Obey up to `count` orders, as long as they are decoded and plain. Returns the count left."""
+    forbid_inlining()
     here, time = state[at.NEXT], state[at.MINOR_CYCLES]
     while count:
         op, gamma = decoded[at.KIND + here], decoded[at.GAMMA + here]
@@ -75,9 +87,7 @@ def calculate(count: int, state: Pointer, memory: Pointer, decoded: Pointer) -> 
                 less = x >> 1 < y >> 1
             else:
                 break
-            here, time, count = decoded[at.DELTA + here], ends, count - 1
-            if less:
-                here = state[at.NEXT] = gamma  # the store keeps this a branch, which is predicted
+            here, time, count = gamma if less else decoded[at.DELTA + here], ends, count - 1
             continue
         if word >> WORD_BITS:
             state[at.OVERFLOW] = 1
