@@ -94,15 +94,19 @@ def _clock_function(
         for probe, value in zip(layout.probes, values, strict=True)
         if not quiet or any(bit >> POSITION_BITS in changing for bit in value)
     ]
-    resting = block.graph.equal(before + after, wanted + wanted) if pins else 0
+    resting = int(bool(pins))
+    for bit, value in zip(before + after, wanted + wanted, strict=True):
+        resting = block.graph.gate("and", resting, block.graph.equal((bit,), (value,)))
     block.results = [*(value for _, value in taken), (resting,), pause]
     block = widen(block)
     emitter = Emitter(circuit, block)
-    for offset in range(0, layout.size * quiet, 8):
-        last = emitter.instruction(f"load i64, ptr {_field(emitter, offset, '%model')}")
-        emitter.lines.append(f"  store i64 {last}, ptr {_field(emitter, offset)}")
+    if quiet:
+        whole = f"<{layout.size // 8} x i64>"
+        model = emitter.instruction(f"load {whole}, ptr %model, align 1")
+        emitter.lines.append(f"  store {whole} {model}, ptr %record, align 1")
     for (probe, _), value in zip(taken, block.results, strict=False):
-        sample, field = emitter.pack(value), _field(emitter, probe.offset)
+        field = emitter.instruction(f"getelementptr i8, ptr %record, i64 {probe.offset}")
+        sample = emitter.pack(value)
         emitter.lines.append(f"  store i{len(value)} {sample}, ptr {field}")
     *_, rests, pauses = emitter.body()
     body = "\n".join(emitter.lines)
@@ -114,10 +118,6 @@ define internal i32 @{name}(ptr noalias %state, ptr noalias %record, ptr noalias
   %coming = select i1 {pauses}, i32 {_PAUSE}, i32 %running
   ret i32 %coming
 }}"""
-
-
-def _field(emitter: Emitter, offset: int, record: str = "%record") -> str:
-    return emitter.instruction(f"getelementptr i8, ptr {record}, i64 {offset}")
 
 
 def _changing_nodes(block: Block) -> set[int]:

@@ -68,8 +68,9 @@ class Dump:
 
     def _spell_all(self, samples: Samples) -> tuple[NDArray[np.uint64], bytes]:
         """A row of codes for each pulse, and the spellings that they point to."""
-        pool, runs = bytearray(), []
-        some_change = np.arange(len(samples)) == 0
+        if not self._spelt:
+            return np.empty((len(samples), 0), _CODE), b""
+        pool, runs, some_change = bytearray(), [], np.zeros(len(samples), bool)
         for trace, speller in zip(self._spelt, self._spellers, strict=True):
             values = trace.values(samples)
             changes = np.flatnonzero(np.append(True, values[1:] != values[:-1]))
