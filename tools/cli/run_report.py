@@ -22,7 +22,7 @@ _LONGEST_HELD = 4096  # characters
 
 
 @dataclass(frozen=True)
-class Ending:
+class RunSummary:
     machine: Machine
     stop: str
     seconds: float
@@ -60,7 +60,7 @@ class Report(ABC):
         """Take what the machine has printed, so that a long run does not fill the memory."""
 
     @abstractmethod
-    def finish(self, ending: Ending) -> None: ...
+    def finish(self, summary: RunSummary) -> None: ...
 
 
 class PaperReport(Report):
@@ -72,12 +72,12 @@ class PaperReport(Report):
     def drain(self) -> None:
         self._type(typed(self._machine.take_output(), self._machine.text_units))
 
-    def finish(self, ending: Ending) -> None:
-        said = list(ending.remarks())
+    def finish(self, summary: RunSummary) -> None:
+        said = list(summary.remarks())
         if sys.stderr.isatty():
-            said = [ending.why(), ending.cost(), *said]
-        elif ending.stop != Stop.HALT:
-            said = [ending.why(), *said]
+            said = [summary.why(), summary.cost(), *said]
+        elif summary.stop != Stop.HALT:
+            said = [summary.why(), *said]
         if sys.stdout.isatty():
             self._end_line()
         for sentence in said:
@@ -110,12 +110,12 @@ class TextReport(PaperReport):
                 self._end_line()
                 self._type("".join(_line(unit.name.lower(), word) for unit, word in printed))
 
-    def finish(self, ending: Ending) -> None:
+    def finish(self, summary: RunSummary) -> None:
         self._end_line()
         if self._dump:
             words = enumerate(self._machine.memory())
             self._type("".join(_line(str(address), word) for address, word in words if word))
-        print(ending.why(), ending.cost(), *ending.remarks(), sep="\n")
+        print(summary.why(), summary.cost(), *summary.remarks(), sep="\n")
 
 
 def _line(place: str, word: int) -> str:
@@ -136,11 +136,11 @@ class JsonReport(Report):
             self._spool.write(self._separator + words[1:-1])
             self._separator = ", "
 
-    def finish(self, ending: Ending) -> None:
-        record = json.dumps(run_record(self._machine, ending.stop, self._dump))
+    def finish(self, summary: RunSummary) -> None:
+        record = json.dumps(run_record(self._machine, summary.stop, self._dump))
         sys.stdout.write(record.removesuffix("]}"))
         self._spool.seek(0)
         shutil.copyfileobj(self._spool, sys.stdout)
         print("]}", flush=True)
-        if unread := describe_unread_tape(self._machine, ending.stop):
+        if unread := describe_unread_tape(self._machine, summary.stop):
             print(unread, file=sys.stderr)

@@ -12,7 +12,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from seac.hdl.isa import FRACTION_BITS
 from seac.sim.errors import SeacError
 from seac.sim.progress import listening, tick
-from seac.tools.common.pools import ClusterPool, Event, Pool, ThreadPool
+from seac.tools.common.pools import ClusterPool, Flag, Pool, ThreadPool
 from seac.tools.common.ranges import check_whole
 
 Job = TypeVar("Job")
@@ -99,7 +99,7 @@ def _results(
 
 
 def _run_batch(
-    function: Callable[[Job], Result], jobs: Iterable[Job], cancelled: Event
+    function: Callable[[Job], Result], jobs: Iterable[Job], cancelled: Flag
 ) -> _Batch[Result]:
     """A failure comes back as a value, so that it takes its turn among the results."""
 

@@ -13,7 +13,7 @@ _CLUSTER_POLL = 0.5  # seconds between questions to the scheduler
 _WAIT = 0.1  # seconds
 
 
-class Event(Protocol):
+class Flag(Protocol):
     def set(self) -> None: ...
     def is_set(self) -> bool: ...
 
@@ -21,7 +21,7 @@ class Event(Protocol):
 class Pool(Protocol):
     workers: int
     batch_seconds: float  # how much work is worth sending at once
-    cancelled: Event  # that the jobs can see
+    cancelled: Flag  # that the jobs can see
 
     def submit(self, function: Callable[..., object], *arguments: object) -> Any:
         """Start a call, and return its future."""
@@ -40,7 +40,7 @@ class ThreadPool:
         from concurrent.futures import ThreadPoolExecutor
 
         self.workers = workers
-        self.cancelled: Event = threading.Event()
+        self.cancelled: Flag = threading.Event()
         self._executor = ThreadPoolExecutor(workers)
 
     def submit(self, function: Callable[..., object], *arguments: object) -> Any:
@@ -64,7 +64,7 @@ class ClusterPool:
         from distributed import Client
 
         self._address = address
-        self.cancelled: Event = _ClusterEvent()
+        self.cancelled: Flag = _ClusterFlag()
         try:
             self._client = Client(address, timeout=CLUSTER_TIMEOUT)
         except (OSError, ValueError) as error:
@@ -124,8 +124,8 @@ class ClusterPool:
         return SeacError(f"the Dask scheduler at {self._address} has gone")
 
 
-class _ClusterEvent:
-    """An event that the scheduler keeps, asked about only now and then."""
+class _ClusterFlag:
+    """A flag that the scheduler keeps, asked about only now and then."""
 
     def __init__(self) -> None:
         self._name = f"seac-{os.urandom(16).hex()}"

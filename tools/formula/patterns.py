@@ -68,7 +68,8 @@ class Misses:
         ):
             counts = count(bits & group), count(bits & group & played)
             nats += association(*counts, int(count(group)), int(count(group & played)))
-        return next(PAST_MOVES[i] for i in np.argsort(-nats) if PAST_MOVES[i] not in self._names)
+        outside = (name for name in PAST_MOVES if name not in self._names)
+        return max(outside, key=lambda name: nats[PAST_MOVES.index(name)])
 
     def _excess(self, trials: NDArray[np.int64], misses: NDArray[np.int64]) -> NDArray[np.float64]:
         """`association`, where the misses are too many."""

@@ -129,7 +129,7 @@ class _Hypothesis:
     def _against_a_coin(self) -> NDArray[np.float64]:
         lapse = min(max(_LEAST_LAPSE, 1 - self.fit), 0.5)
         hits = self._tried - self._missed
-        return self._missed * math.log(2 * lapse) + hits * math.log(2 - 2 * lapse)
+        return np.asarray(self._missed * math.log(2 * lapse) + hits * math.log(2 - 2 * lapse))
 
 
 def _objection(rule: _Hypothesis) -> Objection | None:

@@ -19,7 +19,7 @@ MAX_TRIALS = 10**12
 Choice = TypeVar("Choice", bound=StrEnum)
 
 
-class Design(NamedTuple):
+class NetShape(NamedTuple):
     title: str
     hidden_units: int
     hidden_self: bool
@@ -33,14 +33,14 @@ class Net(StrEnum):
     A2_NO_SELF = "a2-no-self"
 
     @property
-    def design(self) -> Design:
+    def design(self) -> NetShape:
         return _DESIGNS[self]
 
 
 _DESIGNS = {
-    Net.A1: Design("A1", 1, True, True, 2906),
-    Net.A2: Design("A2", 10, True, False, 2797),
-    Net.A2_NO_SELF: Design("A2 without self-connections", 10, False, False, 250),
+    Net.A1: NetShape("A1", 1, True, True, 2906),
+    Net.A2: NetShape("A2", 10, True, False, 2797),
+    Net.A2_NO_SELF: NetShape("A2 without self-connections", 10, False, False, 250),
 }
 
 

@@ -101,6 +101,7 @@ def test_a_dask_cluster_gives_the_same_standings():
     assert remote == list(tournament(workers=1, **options))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("leaving", ["workers", "scheduler"])
 def test_the_wait_ends_when_the_cluster_has_gone(monkeypatch, leaving):
     distributed = pytest.importorskip("distributed")

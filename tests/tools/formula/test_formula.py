@@ -1,5 +1,6 @@
 import json
 import random
+import re
 from itertools import product
 
 import pytest
@@ -111,8 +112,8 @@ def test_a_learner_with_no_number_for_each_stimulus_is_refused(seac):
     assert "no conditioning number" in seac("formula", "--learner", "champion", expect=2).stderr
 
 
-def random_rule(chance):
-    parts = [chance.choice(("", "~")) + name for name in chance.sample(MOVES, chance.randint(1, 8))]
+def random_rule(chance, names):
+    parts = [chance.choice(("", "~")) + name for name in names]
     while len(parts) > 1:
         chance.shuffle(parts)
         parts.append(f"({parts.pop()} {chance.choice('&|^')} {parts.pop()})")
@@ -125,10 +126,27 @@ def test_random_rules_are_right_wherever_they_are_called_known(noise):
     chance = random.Random(noise)
     exact = 0
     for seed in range(50):
-        rule = random_rule(chance)
+        rule = random_rule(chance, chance.sample(MOVES, chance.randint(1, 8)))
         strategy = find_formula(f"rule:{rule}", seed, noise=noise)
         wrong = errors(rule, strategy)
         assert all(value(strategy.unknown or "0", stimulus) for stimulus in wrong), rule
         exact += not wrong
     print(f"{exact} of 50 exact at {noise}% noise")
     assert exact >= 48 or noise == 0
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("noise", [0, 10, 30])
+def test_no_rule_that_looks_further_back_is_called_known_or_blamed_on_another_move(noise):
+    """Only the animal's moves lie beyond the stimulus, so that the game reaches every case."""
+    chance = random.Random(noise)
+    for seed in range(15):
+        beyond = [f"a{back}" for back in chance.sample(range(5, 43), chance.randint(1, 3))]
+        names = MOVES + beyond
+        rule = random_rule(chance, chance.sample(MOVES, chance.randint(1, 4)) + beyond)
+        strategy = find_formula(f"rule:{rule}", seed, noise=noise)
+        assert set(re.findall(r"go with (\w+)", strategy.sentence)) <= set(beyond), rule
+        for bits in product((0, 1), repeat=len(names)) if strategy.formula else ():
+            case = dict(zip(names, bits, strict=True))
+            known = not value(strategy.unknown or "0", case)
+            assert not known or value(strategy.formula, case) == value(rule, case), rule

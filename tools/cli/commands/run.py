@@ -78,7 +78,7 @@ def run(
     from tempfile import TemporaryFile
 
     from seac.sim.lockstep import Divergence, Lockstep
-    from seac.tools.cli.run_report import Ending, JsonReport, PaperReport, Report, TextReport
+    from seac.tools.cli.run_report import JsonReport, PaperReport, Report, RunSummary, TextReport
     from seac.tools.running import FirstOverflow, describing_run
 
     if save:
@@ -143,7 +143,7 @@ def run(
         if save:
             write_snapshot(save, machine.snapshot())
         report.drain()
-        report.finish(Ending(machine, stop, seconds, first_overflow, loaded.assembly))
+        report.finish(RunSummary(machine, stop, seconds, first_overflow, loaded.assembly))
     raise typer.Exit(_EXIT_CODES.get(stop, EXIT_MACHINE_STUCK))
 
 
