@@ -125,7 +125,6 @@ def _lanes(kind: str, values: Iterable[int]) -> str:
     return "<" + ", ".join(f"{kind} {value}" for value in values) + ">"
 
 
-_BYTES = f"<{_LINE} x i8>"
 _VALUE = f"""{_of_variable("shift", "bits", "others")}
   %whole = load i64, ptr %value.at
   %shifted = lshr i64 %whole, %shift
@@ -197,6 +196,23 @@ return:
 }}"""
 
 
+def _compare_line() -> str:
+    """Set `%changed`, and keep the line as the last. A wider step would need a stack in
+    WebAssembly, where our code has none."""
+    lines, step, vector = [], 16, "<16 x i8>"
+    for at in range(0, _LINE, step):
+        so_far = f"%changed{at - step}" if at else "0"
+        lines.append(f"""{load(f"now{at}", "line", at, vector)}
+  {load(f"last{at}", "plan", _offset(_PLAN, "last") + at, vector)}
+  store {vector} %now{at}, ptr %last{at}.at, align 1
+  %differ{at} = icmp ne {vector} %now{at}, %last{at}
+  %mask{at} = bitcast <{step} x i1> %differ{at} to i{step}
+  %wide{at} = zext i{step} %mask{at} to i64
+  %moved{at} = shl i64 %wide{at}, {at}
+  %changed{at if at + step < _LINE else ""} = or i64 {so_far}, %moved{at}""")
+    return "\n  ".join(lines)
+
+
 def module_text(functions: str) -> str:
     """`entry(plans, lines, time, pulses, spellings, file, out)` returns the bytes put at `out`."""
     wanted = _offset(_PLAN, "wanted")
@@ -236,11 +252,7 @@ compare:
   %along = mul i64 %row, %stride
   %line.address = add i64 %address, %along
   %line = inttoptr i64 %line.address to ptr
-  {load("now", "line", 0, _BYTES)}
-  {load("last", "plan", _offset(_PLAN, "last"), _BYTES)}
-  store {_BYTES} %now, ptr %last.at, align 1
-  %differ = icmp ne {_BYTES} %now, %last
-  %changed = bitcast <{_LINE} x i1> %differ to i64
+  {_compare_line()}
   {load("bits", "plan", wanted + 8 * Kind.BIT)}
   {load("vectors", "plan", wanted + 8 * Kind.VECTOR)}
   {load("spelt", "plan", wanted + 8 * Kind.SPELT)}

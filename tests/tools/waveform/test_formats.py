@@ -10,8 +10,9 @@ from vcd.reader import TokenKind, tokenize
 
 from seac.sim.engines import create_machine
 from seac.sim.errors import SeacError
+from seac.sim.netlist.wasm import compile_wasm
 from seac.tools.game import build_game
-from seac.tools.waveform import Window, record_waveform, vcd_file, wave_file
+from seac.tools.waveform import Window, changes, record_waveform, vcd_file, wave_file
 
 GAME = build_game()
 needs_fst = pytest.mark.skipif(sys.platform != "linux", reason="FST is written on Linux only")
@@ -81,12 +82,12 @@ def test_a_strict_file_has_each_text_as_a_vector_of_ascii(vcd, tmp_path):
     record(vcd)
     layout = record(tmp_path / "strict.vcd", strict=True).layout
     strict = read_changes(tmp_path / "strict.vcd")
-    for name, changes in read_changes(vcd).items():
+    for name, texts in read_changes(vcd).items():
         if name.endswith(("label", "step", "word_read")):
             spelt = [
                 (at, bits if isinstance(bits, int) else int(bits, 2)) for at, bits in strict[name]
             ]
-            assert spelt == [(at, int.from_bytes(text.encode())) for at, text in changes]
+            assert spelt == [(at, int.from_bytes(text.encode())) for at, text in texts]
     assert re.search(r"bus\.word_read\[95:0\]", layout.read_text())
 
 
@@ -95,6 +96,10 @@ def test_it_is_the_same_file_without_threads(vcd, tmp_path, monkeypatch):
     monkeypatch.setattr(vcd_file, "_HAS_THREADS", False)
     record(tmp_path / "browser.vcd", 30_000)
     assert (tmp_path / "browser.vcd").read_bytes() == vcd.read_bytes()
+
+
+def test_the_browsers_code_needs_nothing_but_memory():
+    assert b"__stack_pointer" not in compile_wasm(changes.module_text(vcd_file.FUNCTIONS))
 
 
 def test_a_full_disk_is_reported_and_keeps_the_old_file(vcd, monkeypatch):
