@@ -52,7 +52,7 @@ def usage_by_unit(netlist: Json, routed: Json, timing: Json) -> dict[str, Usage]
         unit: Usage(
             sum(cells[unit, kind] for kind in LOGIC_CELLS),
             sum(cells[unit, kind] for kind in RAM_BLOCKS),
-            round(1000 / (arrivals[unit] + set_up), 1),
+            round(1000 / (arrivals[unit] + set_up), 2),
         )
         for unit in (*MACHINE_UNITS, *BOARD_UNITS, GLUE)
         if unit in arrivals
