@@ -95,8 +95,8 @@ def _clock_function(
         if not quiet or any(bit >> POSITION_BITS in changing for bit in value)
     ]
     resting = int(bool(pins))
-    for bit, value in zip(before + after, wanted + wanted, strict=True):
-        resting = block.graph.gate("and", resting, block.graph.equal((bit,), (value,)))
+    for bit, usual in zip(before + after, wanted + wanted, strict=True):
+        resting = block.graph.gate("and", resting, block.graph.equal((bit,), (usual,)))
     block.results = [*(value for _, value in taken), (resting,), pause]
     block = widen(block)
     emitter = Emitter(circuit, block)

@@ -68,6 +68,7 @@ class Debugger:
         self._code = assembly and KnownCode(assembly)
         self._speed: float | None = None
         self._history = History(machine)
+        self._search: StopAtMatch | None = None  # the last move's, while it still holds
 
     def __repr__(self) -> str:
         return f"<Debugger at address {self.machine.next}, after {self.machine.orders:,} orders>"
@@ -121,10 +122,12 @@ class Debugger:
     def deposit(self, place: str | int, word: int) -> None:
         self.machine.deposit(self.address(place), word)
         self._history.mark_edited()
+        self._search = None
 
     def jump(self, place: str | int) -> None:
         self.machine.jump(self.address(place))
         self._history.mark_edited()
+        self._search = None
         self.stop = None
 
     def feed(self, words: Iterable[int]) -> None:
@@ -158,7 +161,7 @@ class Debugger:
         if self.scope:
             self.scope.attach(self.machine)
         self.paper.clear()
-        self.words_printed, self.stop = 0, None
+        self.words_printed, self.stop, self._search = 0, None, None
 
     def step(self, count: int = 1, stride: Stride = Stride.ORDER) -> Stop:
         """Go to the end of the present order, minor cycle or pulse, `count` times."""
@@ -199,7 +202,7 @@ class Debugger:
         to_come = trial - to_int(machine.examine(counter))
         if to_come < 1:
             raise SeacError(f"the history begins after trial {trial:,}")
-        self.stop = Stop.LIMIT
+        self.stop, self._search = Stop.LIMIT, None
         if to_come > 1 or machine.next not in trigger.addresses:
             arrival = StopAtMatch(Lookahead([trigger], to_come))
             if self._move(NO_LIMIT, NO_LIMIT, [arrival]) == Stop.BREAKPOINT:
@@ -233,7 +236,7 @@ class Debugger:
         printed = self._history.rewind(early_enough).words_printed
         for _ in range(min(self.words_printed - printed, len(self.paper))):
             self.paper.pop()
-        self.words_printed, self.stop = printed, None
+        self.words_printed, self.stop, self._search = printed, None, None
 
     def _replay(self, orders: int, cycles: int) -> None:
         """The machine has been this way before, and was started again after each stop.
@@ -258,18 +261,21 @@ class Debugger:
             *_triggers(Event.STORE, self.watchpoints, self.watch_conditions),
             *[Trigger(Event.OVERFLOW)] * self.stop_on_overflow,
         ]
-        lookahead = Lookahead(triggers, leaving=True)
-        self.overflowed_at = None
+        # A new search would miss an overflow that has lit the lamp in an unfinished order.
+        search, self._search, self.overflowed_at = self._search, None, None
+        if not search or search.lookahead.triggers != triggers or search.is_spent(self.machine):
+            search = StopAtMatch(Lookahead(triggers, leaving=True))
         stop = self._move(
             orders,
             cycles,
-            [StopAtMatch(lookahead)] if triggers else [],
+            [search] if triggers else [],
             breakpoints=self.breakpoints.difference(self.break_conditions).union(goals),
             watchpoints=self.watchpoints.difference(self.watch_conditions),
             paced=paced,
         )
-        if stop == Stop.OVERFLOW and lookahead.match:
-            self.overflowed_at = lookahead.match.address
+        self._search = search
+        if stop == Stop.OVERFLOW and search.lookahead.match:
+            self.overflowed_at = search.lookahead.match.address
         return stop
 
     def _move(

@@ -36,10 +36,8 @@ class Frame:
     @classmethod
     def of(cls, debugger: Debugger, *, running: bool = False, paper_lines: int = 0) -> "Frame":
         machine, scope = debugger.machine, debugger.scope
-        state, hdl = (
-            machine.snapshot(tape=False),
-            machine if isinstance(machine, HdlMachine) else None,
-        )
+        state = machine.snapshot(tape=False)
+        hdl = machine if isinstance(machine, HdlMachine) else None
         return cls(
             state,
             hdl.registers() if hdl else None,

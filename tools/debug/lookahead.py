@@ -73,6 +73,7 @@ class Lookahead:
     ) -> None:
         self.match: Match | None = None
         self.orders = self.cycles = 0  # the machine can run to these and not begin that order
+        self.triggers = triggers
         self._triggers = sorted(triggers, key=lambda trigger: trigger.event.value)
         self._words = {at for each in triggers if each.condition for at in each.condition.addresses}
         self._to_pass = occurrence - 1

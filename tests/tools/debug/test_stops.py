@@ -62,6 +62,19 @@ def test_a_mark_stops_only_while_its_condition_holds(engine, mark, turns):
     assert values_at_each_stop(debugger, "turns") == turns
 
 
+def test_single_pulses_stop_on_an_overflow_and_a_deposit_can_avert_it():
+    debugger = open_debugger(assemble_text("again: add x, x, x, again\nx: .fixed 1"))
+    debugger.stop_on_overflow = True
+    debugger.step()
+    while (stop := debugger.step(1, Stride.PULSE)) == Stop.LIMIT and debugger.machine.orders < 2:
+        pass
+    assert (stop, debugger.machine.orders) == (Stop.OVERFLOW, 2)
+    debugger.back(2)
+    debugger.step()
+    debugger.deposit("x", 0)
+    assert debugger.step(9) == Stop.LIMIT
+
+
 def test_steps_by_pulses_stop_at_a_condition_too():
     debugger = open_doubler()
     debugger.break_at("count", "twice = 4")
