@@ -275,7 +275,3 @@ def _steps(work: Work, repeats: int, words: int) -> tuple[Access | int, ...]:
         return Access(field, step in WRITE_STEPS, word)
 
     return tuple(timed(step, word) for word in range(words) for step in STEPS[work])
-
-
-# Going, as each user takes up `Model`.
-WORDS_PER_LINE = SEAC.words_per_line

@@ -56,7 +56,7 @@ class CompiledDesign:
         self._target: Target = target or import_module("seac.sim.netlist.native").NativeTarget()
         self._functions: dict[object, Entry] = {}
         self._samplers: dict[str, tuple[Entry, np.dtype[np.void]]] = {}
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()  # a target may call back while it compiles
         self._places: dict[object, tuple[Any, Places]] = {}
         self._clocks_until_hot = 0 if self._target.has(self._key(self._hinted)) else HOT_CLOCKS
 

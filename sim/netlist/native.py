@@ -4,13 +4,14 @@ import ctypes
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import llvmlite
 import llvmlite.binding as llvm
 
 from seac.sim.netlist.cache import cached, fetch
-from seac.sim.netlist.target import Entry
+from seac.sim.netlist.target import Entry, digest_of
 
 ENTRY = "entry"
 _CACHE_KIND = "objects"
@@ -52,7 +53,7 @@ def target_machine(effort: int) -> Any:
 
 
 def _for_this_processor(key: str) -> bytes:
-    return repr((key, llvmlite.__version__, _processor())).encode()
+    return digest_of([Path(__file__)], key, llvmlite.__version__, _processor()).encode()
 
 
 def cached_object(key: str, build: Callable[[], bytes]) -> bytes:
@@ -72,6 +73,7 @@ def object_code(machine: Any, text: str, *, optimize: bool) -> bytes:
     module.verify()
     if optimize:  # the blocks are straight and folded already, so the other passes find little
         passes = llvm.create_new_module_pass_manager()
+        passes.add_always_inliner_pass()
         passes.add_instruction_combine_pass()
         passes.run(module, llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options()))
     return bytes(machine.emit_object(module))
