@@ -151,9 +151,11 @@ def test_endless_printing_stops_at_once_and_does_not_grow_the_page(page, unit):
 
 def test_downloads_open_on_the_command_line_and_here(page, seac, tmp_path):
     open_program(page, "files.seac", COUNTING)
-    button(page, "Step one order").click()
     assert download(page, "Source", tmp_path).read_text() == COUNTING
-    assert "$var wire 1" in download(page, "Waveform", tmp_path).read_text()
+    seac("run", "files.seac", "--vcd", "native.vcd", "--max-cycles", 100_000)
+    native, ours = tmp_path / "native.vcd", download(page, "Waveform", tmp_path)
+    assert ours.read_bytes() == native.read_bytes()
+    button(page, "Step one order").click()
     snapshot = download(page, "Snapshot", tmp_path)
     whole, resumed = (
         seac("run", name, "--json", "--engine", "fast").stdout for name in ("files.seac", snapshot)
@@ -224,6 +226,22 @@ def test_the_machine_view_shows_the_same_run(page):
     button(page, "Step one order").click()
     page.get_by_role("link", name="Workbench").click()
     expect(paper(page)).to_have_text("00000000001+")
+
+
+def test_renaming_replaces_nothing_and_another_tab_follows(page):
+    open_program(page, "taken.seac", "; taken")
+    open_program(page, "draft.seac", "; draft")
+    page.once("dialog", lambda dialog: dialog.accept("TAKEN"))
+    button(page, "Rename").click()
+    expect(page.locator("#notices")).to_contain_text("TAKEN.seac already")
+    page.once("dialog", lambda dialog: dialog.accept("final"))
+    button(page, "Rename").click()
+    expect(page.get_by_label("Open program")).to_have_value("own:final.seac")
+    expect(page.get_by_role("option", name="draft.seac")).to_have_count(0)
+    with page.context.new_page() as other:
+        other.goto(page.url)
+        editor(other).fill("; from the other tab")
+        expect(editor(page)).to_have_text("; from the other tab")
 
 
 def test_work_survives_a_reload_and_no_link_replaces_it(visit):

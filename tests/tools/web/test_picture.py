@@ -6,7 +6,9 @@ from pathlib import Path
 import pytest
 
 from seac.hdl.isa import MINOR_CYCLE
+from seac.sim.engines import create_machine
 from seac.sim.words import from_int
+from seac.tools.asm import assemble_text
 from seac.tools.web.bench import running
 
 VECTORS = Path(__file__).parents[2] / "vectors"
@@ -56,6 +58,18 @@ def test_each_lines_next_pulse_is_the_one_in_its_amplifier():
         assert number(pulses[::length]) == peek("mercury.amplifiers")
         seen.add(pulses[::length])
     assert len(seen) > 30
+
+
+def test_another_model_is_drawn_with_its_own_lines():
+    layout = load((VECTORS / "random-1.img").read_text(), "random.img", model="words-per-line=4")
+    assert (layout["lines"], layout["wordsPerLine"]) == (128, 4)
+    drawn, leaving = "", ""
+    for _ in range(60):
+        pulses = running.advance(7, PICTURE)["picture"]["mercury"]["pulses"]
+        drawn += pulses[peek("mercury.line") * 4 * MINOR_CYCLE]
+        leaving += str(peek("mercury.bit_out"))
+    assert drawn == leaving
+    assert "1" in drawn
 
 
 def test_a_word_lies_in_its_line_where_its_label_says():
@@ -137,6 +151,17 @@ def test_an_illegal_order_is_drawn():
         pass
     assert report["status"]["stop"] == "illegal"
     assert [each["name"] for each in report["picture"]["control"]["steps"]] == ["Fetch"]
+
+
+def test_the_demonstration_averages_its_tables_for_ever():
+    catalogue = running.catalogue()
+    (example,) = (e for e in catalogue["examples"] if e["name"] == catalogue["demonstration"])
+    assembly = assemble_text(example["text"])
+    machine = create_machine(assembly.image, "fast")
+    assert (machine.run(max_orders=150_000), machine.overflow) == ("limit", False)
+    roots, logs = (assembly.address(name) for name in ("roots", "logs"))
+    memory = machine.memory()
+    assert max(abs(memory[roots + n] - memory[logs + n]) for n in range(448)) <= from_int(1)
 
 
 def test_every_part_is_described_with_a_grade():
