@@ -1,5 +1,5 @@
 // A game between two routines, drawn while it is played.
-import "./play.css";
+import "./scoreboard.css";
 import { h, reducedMotion, setChildren } from "../shell/dom";
 import { announce } from "../shell/notices";
 import { duel, type GameOptions, type Stretch } from "./calls";

@@ -1,10 +1,12 @@
 import { h } from "../shell/dom";
 
 const TERMS = {
-  kirsch:
-    "The animal. explorer learns as it does, but moves at random; steadfast stops gambling once it is fairly sure.",
+  kirsch: "The animal.",
+  explorer: "Learns as the animal does, but moves at random.",
+  steadfast: "The animal, but it stops gambling once it is fairly sure.",
   champion: "A much quicker learner, of our own.",
-  "shannon, seer": "Claude Shannon’s and David Hagelbarger’s machines. random is a fair coin.",
+  "shannon, seer": "Claude Shannon’s and David Hagelbarger’s machines.",
+  random: "A fair coin.",
   inverse:
     "Plays the opposite of the learner’s last move for that percentage of the time, and otherwise at random.",
   echo: "Repeats the learner’s move of that many plays ago.",

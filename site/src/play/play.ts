@@ -1,5 +1,7 @@
 // `#play` is the visitor's game, and `#play/watch?SETTINGS` is a game between two routines.
-import "./play.css";
+import "./scoreboard.css";
+import "./visitor.css";
+import "./watch.css";
 import { h } from "../shell/dom";
 import type { View } from "../shell/view";
 import { VisitorGame } from "./visitor";
