@@ -19,7 +19,7 @@ from seac.tools.web.slices import SLICE_SECONDS
 
 _POINTS_IN_A_CHART = 200
 _SHORTEST_STEP = 20_000  # pulses: about a trial
-_LONGEST_STEP = 4_000_000  # a small part of a slice
+_LONGEST_STEP = 12_000_000  # about half a slice
 
 
 class _Duel:

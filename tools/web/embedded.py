@@ -12,7 +12,7 @@ from seac.tools.programs import parse_program
 from seac.tools.running import run_record
 from seac.tools.web.dispatch import exposed
 from seac.tools.web.game_options import game_and_seed, read_options
-from seac.tools.web.slices import Slicer, run_in_slices
+from seac.tools.web.slices import UNWATCHED_SLICE_SECONDS, Slicer, run_in_slices
 
 Record = dict[str, Any]
 
@@ -36,7 +36,7 @@ def play(options: dict[str, Any]) -> Generator[None, None, Record]:
     game, seed = game_and_seed(options)
     if game.settings.human:
         raise SeacError("the opponent human plays on the site's own page, and not through seac.js")
-    match, slicer = game.start(seed), Slicer()
+    match, slicer = game.start(seed), Slicer(UNWATCHED_SLICE_SECONDS)
     while not match.over:
         slicer.run(lambda cycles: match.advance(cycles=cycles))
         yield

@@ -10,6 +10,7 @@ from seac.sim.machine import Machine, Stop
 T = TypeVar("T")
 
 SLICE_SECONDS = 0.012
+UNWATCHED_SLICE_SECONDS = 0.06  # with nothing to draw, fewer slices waste less time
 MAX_OUTPUT_WORDS = 1_000_000
 _FEWEST_CYCLES = 10_000
 _MOST_GROWTH = 4
@@ -40,7 +41,7 @@ def run_in_slices(
         last_cycle = min(max_cycles, machine.cycles + cycles)
         return machine.run(max_orders=max_orders, max_cycles=last_cycle)
 
-    slicer = Slicer()
+    slicer = Slicer(UNWATCHED_SLICE_SECONDS)
     while True:
         stop = slicer.run(run_for)
         if stop != Stop.LIMIT or machine.orders >= max_orders or machine.cycles >= max_cycles:
