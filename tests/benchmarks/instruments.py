@@ -57,15 +57,16 @@ def with_game():
         with record_waveform("a.vcd", window, assembly=game.assembly) as waveform:
             game.play(2, run=waveform.run)
 
-    def debug():
+    def debug(place="printing.finish", condition=None):
         debugger = open_debugger(program)
-        debugger.breakpoints.add(debugger.address("printing.finish"))
+        debugger.break_at(place, condition)
         debugger.go()
         return debugger
 
     show("that game: Machine.run", lambda: create_machine(program.state).run())
     show("that game: record_waveform", trace)
     show("that game: Debugger.go, with a breakpoint", debug)
+    show("the same, with a test at every trial", lambda: debug("tally.trial", "trials < 0"))
     debugger = debug()
     show("at its end: Debugger.back", debugger.back)
 

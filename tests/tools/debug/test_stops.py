@@ -96,7 +96,9 @@ def test_a_condition_sees_every_word_of_a_block_that_is_read_in(engine):
     assert (debugger.go(), debugger.examine("n")) == (Stop.WATCHPOINT, from_int(100))
 
 
-@pytest.mark.parametrize("seed", [0, 1, 3, 4])
+@pytest.mark.parametrize(
+    "seed", [1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (0, 3, 4))]
+)
 def test_conditions_stop_a_random_program_where_asking_at_each_order_would(seed):
     image, tape = random_program(seed, orders=60, halts=0.01)
     plain, moments = create_machine(image, "fast"), []
