@@ -1,9 +1,10 @@
-"""Times whole round robins, ours and Axelrod-Python's, from the command's start to its end.
+"""Times whole round robins, ours and Axelrod-Python's.
 
     python tests/benchmarks/tournament.py [ROUNDS]
 
 Axelrod-Python is installed in build/axelrod. It plays its own game, the prisoner's dilemma, between
-40 of its quickest strategies, with noise so that it must play every turn and cannot reuse a match.
+40 of its simplest strategies, once for each pair so that it cannot reuse a match. Its time by the
+clock leaves out its start-up, and ours does not.
 """
 
 import resource
@@ -24,11 +25,13 @@ AXELROD_RELEASE = "axelrod==4.13.1"  # later ones bring PyTorch, which these str
 GAMES, TRIALS = 5, 1000
 
 AXELROD_TOURNAMENT = """
-import sys, axelrod
-players = [each() for each in axelrod.short_run_time_strategies[::5][:40]]
-tournament = axelrod.Tournament(players, turns=1000, repetitions=1, noise=0.01, seed=1)
+import sys, time, axelrod
+simple = {"max_memory_depth": 2, "long_run_time": False, "makes_use_of": []}
+players = [each() for each in axelrod.filtered_strategies(simple)[:40]]
+tournament = axelrod.Tournament(players, turns=1000, repetitions=1, seed=1)
+started = time.perf_counter()
 tournament.play(progress_bar=False, processes=int(sys.argv[1]) or None)
-print(len(players) * (len(players) + 1) // 2 * 1000)
+print(len(players) * (len(players) + 1) // 2 * 1000, time.perf_counter() - started)
 """
 COUNTER = """
 choose: mask    rival_past, #{size} - 1, context
@@ -101,15 +104,16 @@ def ours(name, entries, suffix, rounds, *options):
     report(name, len(entries) * (len(entries) - 1) * GAMES * TRIALS, timings)
 
 
-def axelrod(rounds):
+def axelrod():
     python = AXELROD / "bin" / "python"
     if not (AXELROD / "installed").exists():
         venv.create(AXELROD, with_pip=True, clear=True)
         subprocess.run([python, "-m", "pip", "install", "-q", AXELROD_RELEASE], check=True)
         (AXELROD / "installed").touch()
     for name, processes in (("one process", "0"), ("two processes", "2")):
-        timings = [timed([python, "-c", AXELROD_TOURNAMENT, processes]) for _ in range(rounds)]
-        report(f"Axelrod-Python, 40 players, {name}", int(timings[0][2]), timings)
+        _, processor, printed = timed([python, "-c", AXELROD_TOURNAMENT, processes])
+        turns, seconds = map(float, printed.split())
+        report(f"Axelrod-Python, 40 players, {name}", turns, [(seconds, processor, "")])
 
 
 def main(rounds):
@@ -120,7 +124,7 @@ def main(rounds):
     ours("130 routines", [*islice(routines(), 130)], ".seac", 1)
     functions = [f"def player(turn):\n    return turn.theirs[-{back}]\n" for back in range(1, 6)]
     ours("5 Python files", functions, ".py", 1)
-    axelrod(1)
+    axelrod()
 
 
 if __name__ == "__main__":
