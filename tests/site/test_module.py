@@ -55,6 +55,12 @@ def test_game_is_the_command_lines(call, seac, options, arguments):
     assert played == expected | {"seed": pytest.approx(expected["seed"])}
 
 
+def test_text_as_windows_saves_it(call):
+    source, tape = "in wire, 1, a\nout! wire, 1, a\na: .int 0\n", "1.5\n"
+    saved = ["\ufeff" + text.upper().replace("\n", "\r\n\r\n") for text in (source, tape)]
+    assert call("run", "A.SEAC", saved[0], {"input": saved[1]})["output"] == ["60000000000+"]
+
+
 @pytest.mark.parametrize("tubes", [[], ["--tubes", "default"]])
 def test_snapshot_resumes_in_mid_order(call, seac, tmp_path, tubes):
     (tmp_path / "a.seac").write_text(ENDLESS)

@@ -48,8 +48,10 @@ def test_game_by_keyboard_is_the_machines_and_ends_with_the_rule(visit):
     expect(page.locator("#notices")).to_be_empty()
 
 
-def test_short_game_on_a_phone_finds_no_rule(visit):
-    page = visit(f"#play/?seed={SEED}", width=360, has_touch=True)
+def test_short_game_on_a_phone_survives_a_bad_seed_and_finds_no_rule(visit):
+    page = visit("#play/?seed=lucky", width=360, has_touch=True)
+    expect(page.locator("#notices")).to_contain_text("'lucky'")
+    page.get_by_role("button", name="Dismiss").tap()
     for move in "01101":
         page.get_by_role("button", name=f"Play {move}").tap()
     page.get_by_role("button", name="End here").tap()

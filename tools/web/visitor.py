@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from seac.sim.errors import SeacError
-from seac.tools.game import Match
+from seac.tools.game import Game, Match
 from seac.tools.game.describe import habits, judge_score, luck_limit
 from seac.tools.web.dispatch import exposed
 from seac.tools.web.game_options import game_and_seed
@@ -12,7 +12,7 @@ from seac.tools.web.scoreboard import Moves, Point, point_of, stimuli_of
 
 _MOST_HABITS = 3
 
-_match: Match | None = None
+_playing: tuple[Game, Match] | None = None
 
 
 @dataclass(frozen=True)
@@ -32,17 +32,19 @@ class Verdict:
 
 @exposed
 def begin(options: dict[str, Any]) -> Opening:
-    global _match
+    global _playing
     game, seed = game_and_seed(options | {"opponent": "human"})
-    _match = game.start(seed, record=True)
-    _match.advance()
+    match = game.start(seed, record=True)
+    match.advance()
+    _playing = game, match
     band = [(trial, 0, luck_limit(trial)) for trial in range((game.settings.trials or 0) + 1)]
     return Opening(stimuli_of(game), band)
 
 
 @exposed
 def move(move: int) -> dict[str, Any]:
-    trial = _current().move(move)
+    _, match = _current()
+    trial = match.move(move)
     return trial._asdict() | {"matched": trial.matched, "point": point_of(trial.score)}
 
 
@@ -50,19 +52,19 @@ def move(move: int) -> dict[str, Any]:
 def finish() -> Verdict:
     from seac.tools.formula import read_moves
 
-    match = _current()
+    game, match = _current()
     result = match.leave()
-    strategy = read_moves(*result.moves(), str(match.game.settings.view))
+    strategy = read_moves(*result.moves(), str(game.settings.view))
     return Verdict(
         judge_score(result),
         strategy.sentence_for_player,
         strategy.formula,
         strategy.fit,
-        habits(match.game, result, _MOST_HABITS),
+        habits(game, result, _MOST_HABITS),
     )
 
 
-def _current() -> Match:
-    if _match is None:
+def _current() -> tuple[Game, Match]:
+    if _playing is None:
         raise SeacError("no game has begun")
-    return _match
+    return _playing

@@ -121,12 +121,15 @@ export class VisitorGame {
 
   private begin(): void {
     const trials = Number(this.length.value);
-    const seed = this.seed || Math.floor(Math.random() * FRESH_SEEDS);
-    const options = { trials, seed, stimulus: this.stimulus.value };
+    const fresh = { trials, stimulus: this.stimulus.value, seed: Math.floor(Math.random() * FRESH_SEEDS) };
+    const options = { ...fresh, seed: this.seed || fresh.seed };
     this.movesLeft = trials;
     this.showStart();
     this.inTurn(async () => {
-      const { stimuli, band } = await visitor.begin({ options });
+      const { stimuli, band } = await visitor.begin({ options }).catch((error) => {
+        showError(error); // the link's seed is bad, which need not spoil the game
+        return visitor.begin({ options: fresh });
+      });
       this.stimuli = stimuli;
       this.chart.reset(band);
       this.numbers.reset(stimuli);
