@@ -121,7 +121,11 @@ export class VisitorGame {
 
   private begin(): void {
     const trials = Number(this.length.value);
-    const fresh = { trials, stimulus: this.stimulus.value, seed: Math.floor(Math.random() * FRESH_SEEDS) };
+    const fresh = {
+      trials,
+      stimulus: this.stimulus.value,
+      seed: Math.floor(Math.random() * FRESH_SEEDS),
+    };
     const options = { ...fresh, seed: this.seed || fresh.seed };
     this.movesLeft = trials;
     this.showStart();
