@@ -19,7 +19,7 @@ _BEAM = (6, 40)  # the fewest and the most products that are extended by a furth
 _BEAM_TRIALS = 3_000_000  # between those, as many as make this many trials
 _LONGEST_PRODUCT = 8  # moves beyond those that it starts with
 _WINDOW = 18  # moves among which every exclusive or is tried
-_SAMPLE_WORDS = 128  # of 64 trials, on which exclusive ors of any three moves are tried
+_SAMPLE = 1024  # misses, and as many hits, on which exclusive ors of any three moves are tried
 
 
 def association(
@@ -130,17 +130,18 @@ class Misses:
 
     def _far_parities(self) -> Iterator[float]:
         """Every exclusive or of up to three moves, however far back, on a sample of the trials."""
-        tried, missed = self._tried_bits[-_SAMPLE_WORDS:], self._missed_bits[-_SAMPLE_WORDS:]
-        bits = self._record.bits[:, -_SAMPLE_WORDS:]
-        totals = int(count(tried)), int(count(missed))
-        for first in range(len(bits)):
-            # With the first move taken twice, these include the pairs and the single moves.
-            parities = (bits[first] ^ bits[first:, None] ^ bits[None, first:]) & tried
-            trials, misses = count(parities), count(parities & missed)
-            gap = np.abs(misses * totals[0] - trials * totals[1])
-            second, third = np.unravel_index(gap.argmax(), gap.shape)
-            rows = [first, first + int(second), first + int(third)]
-            yield self._parity(rows) - math.log(math.comb(len(bits), 3))
+        misses, hits = np.flatnonzero(self._missed), np.flatnonzero(self._tried & ~self._missed)
+        size = min(_SAMPLE, len(misses), len(hits))
+        sample = np.concatenate([misses[len(misses) - size :], hits[len(hits) - size :]])
+        bits = np.stack([pack(self._record.move(name)[sample]) for name in PAST_MOVES])
+        bits = np.pad(bits, ((0, 1), (0, 0)))  # a row for no move, to make pairs and single moves
+        seconds, thirds = np.triu_indices(len(bits))
+        pairs = bits[seconds] ^ bits[thirds] ^ pack(self._missed[sample])
+        for first in range(len(PAST_MOVES)):
+            start = int(np.searchsorted(seconds, first))
+            best = start + np.abs(count(pairs[start:] ^ bits[first]) - size).argmax()
+            rows = [row for row in (first, seconds[best], thirds[best]) if row < len(PAST_MOVES)]
+            yield self._parity(rows) - math.log(len(bits) * len(pairs))
 
     def _parity(self, rows: list[int]) -> float:
         odd = np.bitwise_xor.reduce(self._record.bits[rows])

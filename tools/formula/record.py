@@ -47,5 +47,7 @@ def pack(flags: ArrayLike) -> Bits:
 
 
 def count(bits: Bits) -> NDArray[np.int64]:
-    counts: NDArray[np.int64] = np.bitwise_count(bits).sum(axis=-1, dtype=np.int64)
+    counts: NDArray[np.int64] = (
+        np.bitwise_count(bits).sum(axis=-1, dtype=np.uint32).astype(np.int64)
+    )
     return counts
