@@ -2,7 +2,7 @@
 
 from math import sqrt
 
-from seac.tools.game.game import Game
+from seac.tools.game.firmware import GameFirmware
 from seac.tools.game.result import Result
 from seac.tools.game.settings import Settings, player_name
 from seac.tools.game.stimulus import Stimulus
@@ -16,7 +16,7 @@ def describe_players(settings: Settings) -> str:
     return f"{player_name(settings.learner)} against {player_name(settings.opponent)}{noise}"
 
 
-def describe_settings(game: Game) -> str:
+def describe_settings(game: GameFirmware) -> str:
     """The settings that matter to this game's learner, and how the game ends."""
     settings, parts = game.settings, []
     if game.by_stimulus:
@@ -46,7 +46,7 @@ def judge_score(result: Result) -> str:
     return f"{share}, {'more' if result.lead > 0 else 'fewer'} than luck would explain."
 
 
-def habits(game: Game, result: Result, most: int = 6) -> list[str]:
+def habits(game: GameFirmware, result: Result, most: int = 6) -> list[str]:
     """What the learner has come to expect of a person, firmest first."""
     if not game.by_stimulus:
         return []
@@ -59,7 +59,7 @@ def habits(game: Game, result: Result, most: int = 6) -> list[str]:
     ]
 
 
-def what_it_learned(game: Game, result: Result) -> list[str]:
+def what_it_learned(game: GameFirmware, result: Result) -> list[str]:
     """What the learner would tell a person about their play."""
     if not (result.trials and game.by_stimulus):
         return [judge_score(result)]
