@@ -1,4 +1,4 @@
-"""Where we depart from Yosys's usual scripts."""
+"""Where we depart from the tools' usual settings."""
 
 # No word read from a memory as it is being written is ever used. Unless Yosys is told so, it builds
 # a bypass around each, which for the mercury takes 140 cells.
@@ -16,3 +16,6 @@ FAMILY_OPTIONS = {
     # Wide multiplexers and carry chains cost a serial machine more cells than they are worth.
     "Trellis": {"synth_opts": "-nowidelut -noccu2"},
 }
+
+# At 100 MHz, three quarters of the ECP5's slowest path is wire.
+PLACER_OPTIONS = {"IceStorm": "", "Trellis": "--placer-heap-timingweight 30"}

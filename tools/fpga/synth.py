@@ -11,7 +11,7 @@ from seac.sim.image import Image
 from seac.tools.common.files import check_output, whole_binary_file
 from seac.tools.fpga import flow
 from seac.tools.fpga.programmer import program_board
-from seac.tools.fpga.recipes import FAMILY_OPTIONS, TRUST_MEMORIES
+from seac.tools.fpga.recipes import FAMILY_OPTIONS, PLACER_OPTIONS, TRUST_MEMORIES
 from seac.tools.fpga.usage import MACHINE_UNITS, MARK_REGISTERS, Usage
 
 if TYPE_CHECKING:
@@ -124,7 +124,7 @@ def plan_build(
         script_after_read=f"{MARK_REGISTERS}; {TRUST_MEMORIES}",
         **FAMILY_OPTIONS[platform.toolchain],
         nextpnr_opts=f"--timing-allow-fail --write {flow.ROUTED} "
-        f"--report {flow.TIMING} --detailed-timing-report",
+        f"--report {flow.TIMING} --detailed-timing-report {PLACER_OPTIONS[platform.toolchain]}",
     )
     return flow.Design(plan.files, clock_mhz)
 
