@@ -228,6 +228,17 @@ def test_the_machine_view_shows_the_same_run(page):
     expect(paper(page)).to_have_text("00000000001+")
 
 
+def test_another_model_takes_the_command_lines_time(page, seac, tmp_path):
+    model = "words-per-line=32,multiplier-digits=1"
+    open_program(page, "model.seac", COUNTING)
+    page.get_by_label("Model").select_option(model)
+    run_to(page, "Halted.")
+    options = ["--model", model, "--engine", "fast", "--json"]
+    cycles = json.loads(seac("run", download(page, "Source", tmp_path), *options).stdout)["cycles"]
+    clock = page.locator(".view-workbench [data-count=clock]")
+    expect(clock).to_have_text(f"0:00:{cycles / 1e6:09.6f}")
+
+
 def test_renaming_replaces_nothing_and_another_tab_follows(page):
     open_program(page, "taken.seac", "; taken")
     open_program(page, "draft.seac", "; draft")

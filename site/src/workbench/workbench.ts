@@ -183,14 +183,17 @@ class Workbench implements View {
     this.checkTimer = setTimeout(() => this.check(program), CHECK_AFTER_MS);
   }
 
-  private async check(program: Program): Promise<Problem[]> {
+  /** Shows what is wrong with a program, and returns whether that keeps it from running. */
+  private async check(program: Program): Promise<boolean> {
     clearTimeout(this.checkTimer);
     const { problems, isPlayer } = await python.check({ program, files: this.desk.files() });
+    const hasMistakes = problems.some(({ severity }) => severity === "error");
     if (program === this.desk.program) {
       this.showProblems(problems);
+      if (hasMistakes) this.instruments.say(CANNOT_RUN);
       this.player.element.hidden = !isPlayer;
     }
-    return problems;
+    return hasMistakes;
   }
 
   private async prepare(): Promise<boolean> {
@@ -212,10 +215,10 @@ class Workbench implements View {
       await this.operator.load(order, true);
       return true;
     } catch (error) {
-      this.instruments.say(CANNOT_RUN);
+      const hasMistakes = await this.check(program);
+      this.instruments.say(hasMistakes ? CANNOT_RUN : "This could not be loaded.");
+      if (!hasMistakes) throw error;
       announce(CANNOT_RUN);
-      const problems = await this.check(program);
-      if (!problems.some(({ severity }) => severity === "error")) throw error;
       return false;
     }
   }

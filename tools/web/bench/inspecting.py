@@ -28,7 +28,7 @@ PAPER_CHARACTERS = 40_000
 WIRE_WORDS = 100
 WAVEFORM_PULSES = 100_000
 # The others could run for ever, or name files, and have buttons.
-_COMMANDS = ("break", "watch", "clear", "examine", "deposit", "jump", "feed", "where", "registers")
+_COMMANDS = ("break", "watch", "clear", "examine", "deposit", "jump", "where", "registers")
 
 
 @exposed
