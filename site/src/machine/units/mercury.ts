@@ -4,7 +4,7 @@ import type { Layout, Mercury } from "../protocol";
 import { NARROW, type Unit, wrap } from "../sheet";
 
 const RETURN_Y = 10;
-const LABEL_PITCH = 7; // of the characters over a word
+const LABEL_PITCH = 6.6; // of the characters over a word
 
 export const mercury: Unit = {
   title: "Mercury memory",
@@ -116,14 +116,9 @@ function drawTank(
       const x = right - (distance - drift) * pitch - wide;
       pen.bar(x, tank.y - 5, wide, 1.5, wanted ? colour : COLOUR.faint);
       if (wanted) pen.bar(x, tank.y + 1, wide, tank.height - 2, `${COLOUR.neon}28`);
-      const fits = label.length * LABEL_PITCH <= room;
-      pen.text(fits ? label : String(address), x + wide / 2, tank.y - 14, {
-        colour,
-        size: 11,
-        align: "center",
-        mono: true,
-        room,
-      });
+      const fitting = [label, String(address)].find((each) => each.length * LABEL_PITCH < room - 2);
+      const text = fitting ?? (wanted ? String(address) : "");
+      pen.text(text, x + wide / 2, tank.y - 14, { colour, size: 11, align: "center", mono: true });
     }
     for (const at of ones(line)) {
       const x = right - (at + 0.85 - drift) * pitch;
