@@ -27,6 +27,7 @@ bench: .venv/dev-installed site
 	$(BIN)/python tests/benchmarks/instruments.py
 	$(BIN)/python tests/benchmarks/commands.py
 	$(BIN)/python tests/benchmarks/tournament.py
+	$(BIN)/python tests/benchmarks/board.py
 	$(BIN)/python tests/benchmarks/site.py
 
 clean:
