@@ -251,6 +251,7 @@ def test_renaming_replaces_nothing_and_another_tab_follows(page):
     expect(page.get_by_role("option", name="draft.seac")).to_have_count(0)
     with page.context.new_page() as other:
         other.goto(page.url)
+        expect(editor(other)).to_have_text("; draft")
         editor(other).fill("; from the other tab")
         expect(editor(page)).to_have_text("; from the other tab")
 

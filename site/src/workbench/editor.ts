@@ -14,6 +14,8 @@ const colours = HighlightStyle.define(
   KINDS.map((kind) => ({ tag: tags[kind], class: `token-${kind}` })),
 );
 
+const label = EditorView.contentAttributes.of({ "aria-label": "Program", tabindex: "0" });
+
 export interface EditorEvents {
   edited(text: string): void;
   breakpointsChanged(): void;
@@ -22,7 +24,7 @@ export interface EditorEvents {
 
 export class Editor {
   private readonly view = new EditorView({
-    state: EditorState.create({ extensions: EditorView.editable.of(false) }),
+    state: EditorState.create({ extensions: [label, EditorView.editable.of(false)] }),
   });
   private readonly languageSlot = new Compartment();
   private language: Extension = [];
@@ -54,7 +56,7 @@ export class Editor {
       syntaxHighlighting(colours),
       this.languageSlot.of(this.language),
       EditorState.tabSize.of(8),
-      EditorView.contentAttributes.of({ "aria-label": "Program", tabindex: "0" }),
+      label,
       // Tab is left alone, so that it moves on to the next control.
       keymap.of([
         { key: "Mod-Enter", run: handled(() => this.events.run()) },
