@@ -7,13 +7,17 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from contextlib import closing
 from itertools import islice
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
 from seac.hdl.isa import FRACTION_BITS
 from seac.sim.errors import SeacError
 from seac.sim.progress import listening, tick
-from seac.tools.common.pools import ClusterPool, Flag, Pool, ThreadPool
 from seac.tools.common.ranges import check_whole
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
+
+    from seac.tools.common.pools import Flag
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -21,8 +25,6 @@ Result = TypeVar("Result")
 MAX_SEED = (1 << 64) - 1
 MAX_WORKERS = 1024
 SEED_BYTES = 6  # few enough for a spreadsheet or JavaScript to keep every digit
-
-_BATCHES_AHEAD = 64  # for each worker, so that the others stay busy behind one long job
 
 
 def derive_seed(seed: int, *purpose: int | str) -> int:
@@ -79,27 +81,29 @@ def _results(
             tick()
             yield function(job)
         return
-    pool: Pool = ThreadPool(workers) if cluster is None else ClusterPool(cluster)
+    from seac.tools.common.pools import ClusterPool, thread_pool  # a single game needs neither
+
+    pool = thread_pool(workers) if cluster is None else ClusterPool(cluster)
     with closing(pool):
         jobs, size = iter(jobs), 1
-        pending: deque[Any] = deque()
+        pending: deque[Future[_Batch[Result]]] = deque()
         while True:
-            while len(pending) < _BATCHES_AHEAD * pool.workers and (some := [*islice(jobs, size)]):
+            while len(pending) < pool.batches_ahead * pool.workers and (
+                some := [*islice(jobs, size)]
+            ):
                 pending.append(pool.submit(_run_batch, function, some, pool.cancelled))
             if not pending:
                 return
-            tick()
-            while not pool.wait(pending[0]):
-                tick()
-            batch: _Batch[Result] = pending.popleft().result()
+            batch = pool.result(pending.popleft())
             yield from batch.results
             if batch.failure:
                 raise batch.failure
-            size = size + 1 if batch.seconds < pool.batch_seconds else max(1, size // 2)
+            fitting = len(batch.results) * pool.batch_seconds / max(batch.seconds, 1e-6)
+            size = max(1, min(2 * size, int(fitting)))
 
 
 def _run_batch(
-    function: Callable[[Job], Result], jobs: Iterable[Job], cancelled: Flag
+    function: Callable[[Job], Result], jobs: Iterable[Job], cancelled: "Flag"
 ) -> _Batch[Result]:
     """A failure comes back as a value, so that it takes its turn among the results."""
 

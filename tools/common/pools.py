@@ -1,16 +1,25 @@
 """Where jobs run: threads of this process, or a Dask cluster."""
 
+import logging
 import os
 import threading
 import time
 from collections.abc import Callable
-from typing import Any, Protocol
+from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor, wait
+from contextlib import ExitStack, suppress
+from typing import Any, Protocol, TypeVar
 
 from seac.sim.errors import SeacError, require_extra
+from seac.sim.progress import tick
+
+T = TypeVar("T")
 
 CLUSTER_TIMEOUT = 10.0  # seconds to wait for a scheduler, or for a worker
 _CLUSTER_POLL = 0.5  # seconds between questions to the scheduler
-_WAIT = 0.1  # seconds
+_WAIT = 0.1  # seconds between ticks
+
+_NOISY_LOGS = ("distributed.client", "tornado.application")  # with a traceback for each fault
+_LOST_CONNECTION = (CancelledError, OSError, RuntimeError, AttributeError)  # as Dask may report it
 
 
 class Flag(Protocol):
@@ -18,97 +27,94 @@ class Flag(Protocol):
     def is_set(self) -> bool: ...
 
 
-class Pool(Protocol):
-    workers: int
-    batch_seconds: float  # how much work is worth sending at once
-    cancelled: Flag  # that the jobs can see
+class Pool:
+    batch_seconds = 0.0  # how much work is worth sending at once
+    batches_ahead = 64  # for each worker, so that the others stay busy behind one long job
 
-    def submit(self, function: Callable[..., object], *arguments: object) -> Any:
-        """Start a call, and return its future."""
+    def __init__(self, executor: Executor, workers: int, cancelled: Flag) -> None:
+        self._executor = executor
+        self.workers = workers
+        self.cancelled = cancelled  # which the jobs can see
 
-    def wait(self, future: Any) -> bool:
-        """Wait for a moment at most, and return whether it is done."""
+    def submit(self, function: Callable[..., T], *arguments: Any) -> Future[T]:
+        return self._executor.submit(function, *arguments)
+
+    def result(self, future: Future[T]) -> T:
+        """Wait for it, ticking meanwhile."""
+        tick()
+        while not (future.done() or wait([future], _WAIT).done):
+            tick()
+            self._check()
+        return future.result()
 
     def close(self) -> None:
         """Cancel what is left."""
-
-
-class ThreadPool:
-    batch_seconds = 0.0
-
-    def __init__(self, workers: int) -> None:
-        from concurrent.futures import ThreadPoolExecutor
-
-        self.workers = workers
-        self.cancelled: Flag = threading.Event()
-        self._executor = ThreadPoolExecutor(workers)
-
-    def submit(self, function: Callable[..., object], *arguments: object) -> Any:
-        return self._executor.submit(function, *arguments)
-
-    def wait(self, future: Any) -> bool:
-        from concurrent.futures import wait
-
-        return bool(wait([future], _WAIT).done)
-
-    def close(self) -> None:
         self.cancelled.set()
         self._executor.shutdown(wait=False, cancel_futures=True)
 
+    def _check(self) -> None:
+        """Raise if the wait would never end."""
 
-class ClusterPool:
-    batch_seconds = 0.2
+
+def thread_pool(workers: int) -> Pool:
+    return Pool(ThreadPoolExecutor(workers), workers, threading.Event())
+
+
+class ClusterPool(Pool):
+    batch_seconds = 0.5
+    batches_ahead = 8
 
     def __init__(self, address: str) -> None:
         require_extra("cluster", "distributed")
         from distributed import Client
 
         self._address = address
-        self.cancelled: Flag = _ClusterFlag()
-        try:
-            self._client = Client(address, timeout=CLUSTER_TIMEOUT)
-        except (OSError, ValueError) as error:
-            raise SeacError(f"cannot reach a Dask scheduler at {address}: {error}") from error
-        try:
-            self._check_workers()
+        with ExitStack() as stack:
+            for log in map(logging.getLogger, _NOISY_LOGS):
+                stack.callback(log.setLevel, log.level)
+                log.setLevel(logging.CRITICAL)
+            try:
+                self._client = Client(address, timeout=CLUSTER_TIMEOUT)
+            except (OSError, ValueError) as error:
+                raise SeacError(f"cannot reach a Dask scheduler at {address}: {error}") from error
+            stack.callback(self._client.close)
+            self._check()
             self._check_versions()
-            self.workers = sum(self._client.nthreads().values()) or 1
-        except BaseException:
-            self._client.close()
+            threads = sum(self._client.nthreads().values())
+            super().__init__(self._client.get_executor(pure=False), threads or 1, _ClusterFlag())
+            self._cleanup = stack.pop_all()
+
+    def submit(self, function: Callable[..., T], *arguments: Any) -> Future[T]:
+        if self._client.status != "running":
+            raise self._gone()
+        return super().submit(function, *arguments)
+
+    def result(self, future: Future[T]) -> T:
+        from distributed import KilledWorker
+
+        try:
+            return super().result(future)
+        except KilledWorker:
+            raise SeacError(
+                f"a job killed workers of the Dask cluster at {self._address}"
+            ) from None
+        except _LOST_CONNECTION:
+            self._check()  # if the cluster is well, the fault is the job's own
             raise
 
-    def submit(self, function: Callable[..., object], *arguments: object) -> Any:
-        return self._client.submit(function, *arguments, pure=False)
-
-    def wait(self, future: Any) -> bool:
-        from concurrent.futures import CancelledError
-
-        import distributed
-
-        try:
-            distributed.wait(future, _CLUSTER_POLL)
-        except TimeoutError:
-            self._check_workers()
-            return False
-        except (CancelledError, OSError, RuntimeError):
-            raise self._gone() from None
-        if future.status == "error" and isinstance(future.exception(), distributed.KilledWorker):
-            raise SeacError(f"a job killed the workers of the Dask cluster at {self._address}")
-        return True
-
     def close(self) -> None:
-        try:
+        with self._cleanup, suppress(*_LOST_CONNECTION):
             if self._client.status == "running":
                 self.cancelled.set()
-        finally:
-            self._client.close()
 
-    def _check_workers(self) -> None:
+    def _check(self) -> None:
+        if self._client.status != "running":
+            raise self._gone()
         try:
             self._client.wait_for_workers(1, timeout=CLUSTER_TIMEOUT)
         except TimeoutError:
             raise SeacError(f"the Dask cluster at {self._address} has no workers") from None
-        except (OSError, RuntimeError, AttributeError):  # by how far Dask has closed the client
+        except _LOST_CONNECTION:
             raise self._gone() from None
 
     def _check_versions(self) -> None:
