@@ -38,6 +38,8 @@ def notes(sweep: Sweep) -> Iterator[str]:
         "The times are those of 1954. A star marks a best trade-off: no other model is both "
         f"quicker and made of fewer {sweep.cost_name}."
     )
+    if sweep.seac.size:
+        yield "Synthesis maps like designs up to a tenth apart, so a small difference is chance."
     if sweep.stop in _ENDS:
         yield f"{sweep.titles[PROGRAM]} did not halt. It is timed until it {_ENDS[sweep.stop]}."
     for row in sweep.rows:
