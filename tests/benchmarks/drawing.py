@@ -39,6 +39,12 @@ STOP = """async () => {
 }"""
 
 
+def processor_seconds(browser):
+    """Those of all the browser's processes. Other work on the computer changes them little."""
+    processes = browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")
+    return sum(process["cpuTime"] for process in processes["processInfo"])
+
+
 def measure(page):
     speed = page.get_by_role("slider", name="Speed")
     page.get_by_role("button", name="Stop").click()
@@ -47,15 +53,18 @@ def measure(page):
         label = speed.get_attribute("aria-valuetext")
         page.locator(".view-machine .run").click()
         page.wait_for_timeout(300)
+        before = processor_seconds(page.context.browser)
         drawn, fresh, pulses = page.evaluate(MEASURE, SECONDS)
+        cost = (processor_seconds(page.context.browser) - before) * 1000 / (drawn * SECONDS)
         stop = page.evaluate(STOP)
-        print(f"{label:>20} {drawn:6.1f} {fresh:6.1f} {pulses:15,.0f} {stop:8.0f}", flush=True)
+        row = f"{drawn:6.1f} {fresh:6.1f} {cost:10.1f} {pulses:15,.0f} {stop:9.0f}"
+        print(f"{label:>20} {row}", flush=True)
 
 
 if __name__ == "__main__":
     with site_server.serving() as url, site_server.chromium() as browser:
         for width in WIDTHS:
-            print(f"{f'{width} px wide':>20} frames    new pulses a second  stop, ms")
+            print(f"{f'{width} px wide':>20} frames    new ms a frame pulses a second  stop, ms")
             with browser.new_context(viewport={"width": width, "height": 1000}) as context:
                 page = context.new_page()
                 page.set_default_timeout(120_000)
