@@ -54,6 +54,7 @@ def test_a_text_unit_types_what_the_paper_shows():
     assert connect(SimulatedSerial(pins)).text_units == set()
 
 
+@pytest.mark.slow
 def test_each_key_is_a_word_and_none_typed_ahead_is_lost(line):
     keys = bytes(random.Random(0).choices(range(1, 128), k=TYPE_AHEAD))
     assert line.talk(keys, len(echo_of(keys))) == echo_of(keys)
@@ -86,6 +87,7 @@ def test_the_button_gives_the_line_back_and_forgets_the_keys(pins, line):
     assert Line(pins).talk(b"!", len(echo_of(b"!"))) == echo_of(b"!")
 
 
+@pytest.mark.slow
 def test_a_host_knows_a_restarted_board_by_its_typing(pins):
     port = SimulatedSerial(pins)
     machine = connect(port)
