@@ -29,6 +29,7 @@ bench: .venv/dev-installed site
 	$(BIN)/python tests/benchmarks/tournament.py
 	$(BIN)/python tests/benchmarks/board.py
 	$(BIN)/python tests/benchmarks/site.py
+	$(BIN)/python tests/benchmarks/drawing.py
 
 clean:
 	rm -rf .venv build *.egg-info site/node_modules

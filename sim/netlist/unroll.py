@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from operator import getitem, itemgetter
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from seac.sim.netlist.chains import Chain, ChainFinder
@@ -94,7 +94,8 @@ class Unroller:
         at_start, at_end = ([self._wire(vector) for vector in each] for each in (before, after))
         self._graph = graph = Graph()
         self._stores: list[Store] = []
-        self._values = values = [(0, 1)] + [()] * (len(self._sources) - 1)
+        self._values: list[Vector] = [(0, 1), *[()] * (len(self._sources) - 1)]
+        values = self._values
         self._stale = bytearray(node.op not in ("constant", "register") for node in self._sources)
         self._operations = [self._operation(node) for node in self._sources]
         finder = ChainFinder(graph)
@@ -184,4 +185,4 @@ def _slices(vector: Vector) -> tuple[list[int], tuple[Any, ...]]:
 
 
 def _splice(spans: Sequence[Any], *values: Vector) -> Vector:
-    return sum(map(getitem, values, spans), ())
+    return sum(map(tuple.__getitem__, values, spans), ())
