@@ -1,6 +1,6 @@
 """The frame rate of the site's drawing at each speed, and how soon an endless program stops.
 
-Usage: make site-pages, and then python tests/benchmarks/drawing.py
+Usage: make site-draft, and then python tests/benchmarks/drawing.py
 """
 
 import sys

@@ -123,12 +123,15 @@ export class Operator {
 
   private async keepPace(run: symbol): Promise<void> {
     let then = performance.now();
+    let frame = new Promise<number>(requestAnimationFrame);
     this.pulsesOwed = 0;
     while (this.run === run) {
       const { rate } = this;
       let pulses = null;
       if (rate !== null) {
-        const now = await new Promise<number>(requestAnimationFrame);
+        const now = await frame;
+        // Asked for before the call, so that an answer that comes late does not lose a frame.
+        frame = new Promise<number>(requestAnimationFrame);
         if (this.run !== run) return;
         const seconds = Math.min(Math.max(now - then, 0) / 1000, LONGEST_LAG_SECONDS);
         this.pulsesOwed += seconds * rate;

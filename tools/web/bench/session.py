@@ -15,7 +15,7 @@ from seac.tools.game import Settings
 from seac.tools.web.bench.work import Files, Work, game_program
 from seac.tools.web.slices import Slicer
 
-_SLICE_SECONDS = 0.008  # leaves half of a frame for the picture
+_SLICE_SECONDS = 0.006  # leaves most of a frame for the picture
 _LONGEST_MOVE_SECONDS = 0.1  # for when a program suddenly becomes slow to simulate
 
 
