@@ -2,12 +2,14 @@
 
 import hashlib
 import sys
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Protocol
 
 Entry = Callable[..., int]  # takes addresses and integers
+_recursing = threading.RLock()
 
 
 class Target(Protocol):
@@ -36,9 +38,10 @@ def compiler_sources() -> list[Path]:
 def deep_recursion() -> Iterator[None]:
     """A walk of the logic is as deep as its longest path. Only calls from Python straight to
     Python may recurse under this, since those through `map` would use up the C stack."""
-    limit = sys.getrecursionlimit()
-    sys.setrecursionlimit(max(limit, 1_000_000))
-    try:
-        yield
-    finally:
-        sys.setrecursionlimit(limit)
+    with _recursing:  # the limit is the whole process's
+        limit = sys.getrecursionlimit()
+        sys.setrecursionlimit(max(limit, 1_000_000))
+        try:
+            yield
+        finally:
+            sys.setrecursionlimit(limit)

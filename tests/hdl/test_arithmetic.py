@@ -1,5 +1,6 @@
 """The serial unit against Python's integers. Expected values follow docs/machine.md's table."""
 
+import random
 from functools import cache
 from itertools import product
 
@@ -11,7 +12,7 @@ from random_programs import EDGES
 from rig import Rig
 
 from seac.hdl.arithmetic import Arithmetic
-from seac.hdl.isa import COMPARE_OPS, LONG_OPS, TRANSFER_OPS, Model, Op, Work
+from seac.hdl.isa import COMPARE_OPS, LONG_OPS, TRANSFER_OPS, Model, Op, Order, Work
 from seac.hdl.steps import Step
 from seac.sim.engines import create_machine
 from seac.sim.image import Image
@@ -88,3 +89,21 @@ def test_the_word_level_model_on_the_same_edges(op):
         machine.run(max_orders=1)
         result = machine.next == 3 if op in COMPARE_OPS else machine.examine(3)
         assert (result, machine.overflow) == expected(op, alpha, beta), (alpha, beta)
+
+
+@pytest.mark.parametrize("op", LONG_OPS, ids=lambda op: op.name)
+def test_fast_where_a_64_bit_product_would_wrap(op):
+    """It multiplies and divides in the host's integers, which these operands overflow."""
+    rng, machine = random.Random(0), create_machine(engine="fast")
+    machine.load(Image(0, {0: Order(op, 1, 2, 3, 0).encode()}))
+    for count in range(1, 3000):
+        alpha, beta = (
+            rng.getrandbits(rng.randint(1, 23)) << 22,
+            rng.getrandbits(rng.randint(30, 45)),
+        )
+        if count % 2:  # a quotient just below a whole number, where floating point rounds up
+            beta = -(-(alpha << 41) // rng.randint(1 << 40, 1 << 44)) % (1 << 44) << 1
+        machine.deposit(1, alpha)
+        machine.deposit(2, beta)
+        machine.run(max_orders=count)
+        assert machine.examine(3) == expected(op, alpha, beta)[0], (alpha, beta)

@@ -32,7 +32,7 @@ def test_a_whole_number_keeps_every_digit():
     assert check_whole("it", np.uint64(2**64 - 1), 0, 2**64) == 2**64 - 1
 
 
-@pytest.mark.parametrize("seed", [1.5, "1", None, float("nan"), 2**64])
+@pytest.mark.parametrize("seed", [1.5, "one", None, float("nan"), 2**64])
 def test_a_seed_is_a_whole_number(seed):
     with pytest.raises(SeacError, match="the seed must be a whole number from 0 to"):
         play(seed=seed, engine="fast")

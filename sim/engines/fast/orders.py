@@ -3,7 +3,7 @@
 from typing import Any
 
 from llvmlite import ir
-from numba import int64, types
+from numba import int64, types, uint64
 from numba.extending import intrinsic
 
 from seac.hdl.isa import FRACTION_BITS, MAGNITUDE_BITS, WORD_BITS, WORD_MASK, Op
@@ -38,12 +38,18 @@ def high_product(typing: Any, a: Any, b: Any, addend: Any) -> Any:
 
 
 @inlined
+def wrapping_product(a: int, b: int) -> Any:
+    """Unsigned, because the compiler assumes that signed arithmetic never overflows."""
+    return uint64(a) * uint64(b)
+
+
+@inlined
 def quotient(a: int, b: int) -> int:
     if a >= b << MAGNITUDE_BITS - FRACTION_BITS:
         return -1  # all ones, with more above them
     # Floating point is right or one too high. The remainder is small, so 64 bits give its sign.
     guess = int(a / b * ONE)
-    return guess - (a * ONE - guess * b < 0)
+    return guess - (int64(wrapping_product(a, ONE) - wrapping_product(guess, b)) < 0)
 
 
 @intrinsic  # type: ignore[untyped-decorator]
@@ -73,7 +79,7 @@ def calculate(count: int, state: Pointer, memory: Pointer, decoded: Pointer) -> 
         elif op == Op.MASK.value:
             word = x & y | memory[gamma] & ~y
         elif op == Op.MULL.value:
-            word = ((x >> 1) * (y >> 1) & ONE - 1) << 1 | (x ^ y) & 1
+            word = (int64(wrapping_product(x >> 1, y >> 1)) & ONE - 1) << 1 | (x ^ y) & 1
         elif op == Op.MUL.value:
             word = high_product(x >> 1, y >> 1, 0) << 1 | (x ^ y) & 1
         elif op == Op.MULR.value:
