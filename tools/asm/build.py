@@ -54,15 +54,12 @@ def assemble(
     files = SourceFiles(includes or {}, mistakes)
     expander = Expander(files, given, mistakes)
     program, model = expander.program, Model.cast(model)
-    try:
-        with _recognising_a_player(expander, source):
-            expander.expand_program(source)
-            values = _check_names(expander, mistakes)
-            bases = source_order(program, mistakes)
-            _choose_start(expander, source, bases, mistakes)
-            check_ranges(program, bases, mistakes)
-    except AssemblyError as error:  # Dask pickles tracebacks, and ours can be too deep for that
-        raise error.with_traceback(None) from None
+    with _recognising_a_player(expander, source):
+        expander.expand_program(source)
+        values = _check_names(expander, mistakes)
+        bases = source_order(program, mistakes)
+        _choose_start(expander, source, bases, mistakes)
+        check_ranges(program, bases, mistakes)
     for name in sorted(given.keys() - expander.declared_parameters):
         hint = suggestion(name, expander.declared_parameters)
         raise SeacError(f"{source.name} has no parameter {quoted(name)}{hint}")

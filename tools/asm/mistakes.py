@@ -86,7 +86,8 @@ class Mistakes:
 
     def add(self, mistake: Mistake) -> None:
         """A repeat or a macro may make one mistake many times; it is reported once."""
-        mistake = mistake.for_user()
+        # Dask pickles tracebacks, and those of a nested expression are too deep for that.
+        mistake = Mistake(*mistake.for_user().args)
         self._found.setdefault((mistake.where.file, mistake.where.line, mistake.column), mistake)
         self._count += 1
         if len(self._found) >= MAX_MISTAKES or self._count >= MAX_REPEATED_MISTAKES:
