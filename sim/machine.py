@@ -245,7 +245,7 @@ class Machine(ABC):
     @property
     @abstractmethod
     def next(self) -> int:
-        """The address of the order in hand, or of the next one if between orders."""
+        """The address of the current order, or of the next one if between orders."""
 
     @property
     @abstractmethod

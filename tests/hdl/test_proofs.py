@@ -1,6 +1,6 @@
 """Bounded proofs with Yosys's SAT solver. Each must also fail on deliberate faults.
 
-A proof gives the inputs that are free, what would be wrong, and how far to look. Registers named
+A proof returns the inputs that are free, what would be wrong, and how far to look. Registers named
 `any_...`, and the sweep, may start at any value.
 """
 
@@ -31,26 +31,26 @@ class OneRow(Elaboratable):
     def __init__(self, shape, depth, **_):
         self.address = Signal(range(depth), name="any_address")
         self.row, self.noise = Signal(shape, name="any_row"), Signal(shape)
-        self._eye, self._pen = (
+        self._reading, self._writing = (
             types.SimpleNamespace(addr=Signal(range(depth)), data=Signal(shape), en=Signal(init=1))
             for _ in range(2)
         )
 
     def read_port(self):
-        return self._eye
+        return self._reading
 
     def write_port(self):
-        return self._pen
+        return self._writing
 
     def elaborate(self, platform):
         m = Module()
-        eye, pen = self._eye, self._pen
-        written = pen.en & (pen.addr == self.address)
+        read_port, write_port = self._reading, self._writing
+        written = write_port.en & (write_port.addr == self.address)
         with m.If(written):
-            m.d.sync += self.row.eq(pen.data)
-        with m.If(eye.en):
-            m.d.sync += eye.data.eq(
-                Mux((eye.addr == self.address) & ~written, self.row, self.noise)
+            m.d.sync += self.row.eq(write_port.data)
+        with m.If(read_port.en):
+            m.d.sync += read_port.data.eq(
+                Mux((read_port.addr == self.address) & ~written, self.row, self.noise)
             )
         return m
 
@@ -58,7 +58,7 @@ class OneRow(Elaboratable):
 def serial_sum_is_parallel_sum(m, source):
     """For any two numbers of 48 bits, and either carry."""
     m.submodules.adder = adder = source.SerialAdder()
-    count, first_carry = Signal(range(MINOR_CYCLE + 2, SEAC)), Signal()
+    count, first_carry = Signal(range(MINOR_CYCLE + 2)), Signal()
     x, y, total = (Signal(MINOR_CYCLE) for _ in range(3))
     m.d.comb += [adder.start.eq(count == 0), adder.enable.eq(1)]
     m.d.sync += count.eq(count + 1)
