@@ -33,7 +33,7 @@ class Query(NamedTuple):
     word: int = 0
 
 
-class Reply(NamedTuple):
+class ReplyFrame(NamedTuple):
     tag: int
     word: int
     address: int
@@ -47,16 +47,16 @@ def encode_request(query: Query, tag: int) -> bytes:
     return frame_of(REQUEST.const({**query._asdict(), "tag": tag}).as_bits())
 
 
-def decode_reply(frame: bytes) -> Reply | None:
+def decode_reply(frame: bytes) -> ReplyFrame | None:
     """None unless `frame` is whole and passes its check."""
     bits = sum(byte % MORE << BITS_PER_BYTE * index for index, byte in enumerate(frame))
     if frame != frame_of(bits & _BODY_MASK):
         return None
     body = REPLY.from_bits(bits & _BODY_MASK)
-    return Reply(*(body[name] for name in Reply._fields))
+    return ReplyFrame(*(body[name] for name in ReplyFrame._fields))
 
 
-def answers(reply: Reply, query: Query) -> bool:
+def answers(reply: ReplyFrame, query: Query) -> bool:
     """Whether a working board could give this reply to this request."""
     events = Event.DONE, *_EVENTS.get(query.command, ())
     return reply.status in _STATUSES and reply.event in events

@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from itertools import count, islice
 
 from seac.hdl.boards.protocol import BAUD, FRAME_BYTES, TAG_BITS, VERSION, WINDOW, Command, Event
-from seac.sim.board.frames import MORE, Query, Reply, answers, decode_reply, encode_request
+from seac.sim.board.frames import MORE, Query, ReplyFrame, answers, decode_reply, encode_request
 from seac.sim.errors import SeacError, require_extra
 from seac.sim.machine import interrupt_deferred
 
@@ -48,7 +48,7 @@ class Port:
     def close(self) -> None:
         self._serial.close()
 
-    def greet(self) -> Reply:
+    def greet(self) -> ReplyFrame:
         """Take the board over, whatever an earlier conversation has left on the line."""
         self._fault = None
         self._owed.clear()
@@ -56,7 +56,7 @@ class Port:
             self._serial.write(bytes(1))  # ends any frame that the board is in the middle of
             self._send([Query(Command.HELLO, VERSION)])
             (tag, _), heard = self._owed.pop(), b""
-            replies: list[Reply] = []
+            replies: list[ReplyFrame] = []
             deadline = time.monotonic() + SILENCE_SECONDS
             while time.monotonic() < deadline:
                 heard = heard[1 - FRAME_BYTES :] + self._serial.read(1)
@@ -72,12 +72,12 @@ class Port:
             what = _FOREIGN if heard else "the board is silent"
             raise self.fail(f"{what}: check the port, and load a bitstream from seac synth")
 
-    def ask(self, queries: Iterable[Query]) -> list[Reply]:
-        replies: list[Reply] = []
+    def ask(self, queries: Iterable[Query]) -> list[ReplyFrame]:
+        replies: list[ReplyFrame] = []
         self.converse(iter(queries), replies.append)
         return replies
 
-    def converse(self, queries: Iterator[Query], take: Callable[[Reply], None]) -> None:
+    def converse(self, queries: Iterator[Query], take: Callable[[ReplyFrame], None]) -> None:
         """Hand each reply to `take`. Requests go ahead of them as far as the board has room."""
         if self._fault:
             raise LinkError(self._fault)
@@ -99,7 +99,7 @@ class Port:
         if frames:
             self._serial.write(b"".join(frames))
 
-    def _receive(self) -> Reply:
+    def _receive(self) -> ReplyFrame:
         frame = self._serial.read(FRAME_BYTES)
         if not frame:
             raise self.fail(f"the board has been silent for {SILENCE_SECONDS:g} seconds")

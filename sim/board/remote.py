@@ -18,7 +18,7 @@ from seac.hdl.boards.protocol import (
 )
 from seac.hdl.isa import MEMORY_WORDS, WORD_BITS, Model, Unit
 from seac.hdl.steps import Status
-from seac.sim.board.frames import Query, Reply
+from seac.sim.board.frames import Query, ReplyFrame
 from seac.sim.board.port import Port
 from seac.sim.errors import SeacError
 
@@ -41,7 +41,7 @@ class LoggedOrder(NamedTuple):
 
 
 @dataclass
-class Run:
+class Stretch:
     """What the machine did between one standstill and the next."""
 
     minor_cycles: int = 0
@@ -99,16 +99,16 @@ class Remote:
 
     def go(
         self, orders: int, minor_cycles: int = MAX_COUNT, tape: Sequence[int] = (), mode: int = 0
-    ) -> Run:
+    ) -> Stretch:
         """Run until a stop, or to the end of the order that reaches either count."""
         # The board counts a minor cycle as it begins, and an order only once it has ended.
         meter = METER.const({"minor_cycles": minor_cycles - 1, "orders": orders - 2})
         return self._follow(Query(Command.START, Mode(mode), meter.as_bits()), tape)
 
-    def _follow(self, first: Query, tape: Sequence[int]) -> Run:
+    def _follow(self, first: Query, tape: Sequence[int]) -> Stretch:
         """Feed the reader, and take what is printed and logged, until the machine stands still.
         No request waits for an earlier one's reply, so the line's delay is paid only once."""
-        run, standing = Run(), False
+        run, standing = Stretch(), False
         latest = dict.fromkeys((Event.LOG_ORDER, Event.LOG_STORED), 0)
 
         def queries() -> Iterator[Query]:
@@ -118,7 +118,7 @@ class Remote:
                     return
                 yield _offer(tape, run.words_read, sent)
 
-        def take(reply: Reply) -> None:
+        def take(reply: ReplyFrame) -> None:
             nonlocal standing
             if reply.event in _UNITS:
                 run.printed.append(reply.event << WORD_BITS | reply.word)

@@ -34,8 +34,8 @@ class _Draft:
     successor: Cell | tuple[Node, Site] | None = None  # the next line, or a .goto
 
 
-class Emitter:
-    """Gives each word its block, and each label its word."""
+class WordEmitter:
+    """Assigns each word its block, and each label its word."""
 
     def __init__(self, program: ObjectCode, evaluator: Evaluator, mistakes: Mistakes) -> None:
         self.memory = Memory.MERCURY

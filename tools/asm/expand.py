@@ -9,9 +9,9 @@ from seac.hdl.isa import MEMORY_WORDS, Unit
 from seac.sim.errors import SeacError
 from seac.sim.paper import TYPEWRITERS
 from seac.tools.asm.advice import unknown_statement
-from seac.tools.asm.emit import Emitter
+from seac.tools.asm.emit import WordEmitter
 from seac.tools.asm.evaluate import MNEMONICS, Evaluator, storable
-from seac.tools.asm.forms import FORMS, Use
+from seac.tools.asm.forms import FORMS, StatementUse
 from seac.tools.asm.functions import fixed
 from seac.tools.asm.limits import MAX_NESTING, MAX_STEPS
 from seac.tools.asm.mistakes import Location, Mistake, Mistakes, quoted
@@ -51,7 +51,7 @@ class Expander:
         self.program = ObjectCode()
         self.root = Scope()
         self.evaluator = Evaluator(self.program, mistakes)
-        self.emitter = Emitter(self.program, self.evaluator, mistakes)
+        self.emitter = WordEmitter(self.program, self.evaluator, mistakes)
         self.routines = Routines(self.evaluator)
         self.start: tuple[Node, Site] | None = None
         self.declared_parameters: set[str] = set()
@@ -104,7 +104,7 @@ class Expander:
                     self._label(label, site)
             if line.statement is not None:
                 with self._mistakes, self.emitter.line(site, line.statement):
-                    self._statement(Use(line, line.statement, site))
+                    self._statement(StatementUse(line, line.statement, site))
         self._nesting -= 1
 
     def _too_deep(self) -> str:
@@ -115,7 +115,7 @@ class Expander:
             return f"the macro {calls[-1]} calls itself {limit}: {cycle}"
         return f"blocks, macros and includes are nested {limit}"
 
-    def _body(self, use: Use, scope: Scope | None = None) -> None:
+    def _body(self, use: StatementUse, scope: Scope | None = None) -> None:
         self._expand(use.line.body, scope or use.site.scope, use.site.where.call)
 
     def _label(self, name: Name, site: Site) -> None:
@@ -130,7 +130,7 @@ class Expander:
         if not site.scope.is_local:
             self.emitter.label = site.scope.qualify(name.name)
 
-    def _statement(self, use: Use) -> None:
+    def _statement(self, use: StatementUse) -> None:
         head = use.statement.head
         self.routines.note(use.statement.arguments, use.site)
         if use.line.broken:
@@ -139,7 +139,7 @@ class Expander:
             self.emitter.order(use.statement, use.site)
         elif head in FORMS:
             use.check_form()
-            handler: Callable[[Use], None] = getattr(self, f"_do_{head[1:] or 'constant'}")
+            handler: Callable[[StatementUse], None] = getattr(self, f"_do_{head[1:] or 'constant'}")
             handler(use)
         elif (macro := use.site.scope.find_macro(head)) is not None:
             self._call(macro, use)
@@ -148,7 +148,7 @@ class Expander:
             macros = [name for scope in use.site.scope.outward() for name in scope.macros]
             raise use.mistake(unknown_statement(head, [*MNEMONICS, *FORMS, *BLOCK_ENDS, *macros]))
 
-    def _call(self, macro: Macro, use: Use) -> None:
+    def _call(self, macro: Macro, use: StatementUse) -> None:
         scope = Scope(macro.site.scope, use.site.scope.path, is_local=True, outside=use.site.scope)
         try:
             bind_arguments(macro, use.statement, use.site, scope)
@@ -164,7 +164,7 @@ class Expander:
             self._open_macros.pop()
         self._runaway &= bool(self._open_macros)
 
-    def _do_macro(self, use: Use) -> None:
+    def _do_macro(self, use: StatementUse) -> None:
         name, *declared = use.statement.arguments
         name = use.name(name)
         parameters: dict[str, Node | None] = {}
@@ -181,7 +181,7 @@ class Expander:
             raise use.site.mistake(name.column, f"{quoted(name.name)} is already an order or macro")
         macros[name.name] = Macro(use.site, parameters, written, use.line.body)
 
-    def _do_include(self, use: Use) -> None:
+    def _do_include(self, use: StatementUse) -> None:
         if not isinstance(use.first, Text):
             raise use.misuse(use.first)
         try:
@@ -195,38 +195,38 @@ class Expander:
             raise use.site.mistake(use.first.column, f"the includes form a cycle: {chain}")
         self._expand_file(source, use.site.scope, use.site.where.call)
 
-    def _do_once(self, use: Use) -> None:
+    def _do_once(self, use: StatementUse) -> None:
         use.site.scope.included_once.add(use.site.where.file)
 
-    def _do_scope(self, use: Use) -> None:
+    def _do_scope(self, use: StatementUse) -> None:
         self._expand_scope(use, self._new_scope(use))
 
-    def _do_routine(self, use: Use) -> None:
+    def _do_routine(self, use: StatementUse) -> None:
         self.routines.declare(
             Routine(use, self._new_scope(use), self.emitter.memory, self._nesting)
         )
 
-    def _new_scope(self, use: Use) -> Scope:
+    def _new_scope(self, use: StatementUse) -> Scope:
         name, outer = use.name(use.first).name, use.site.scope
         if name in outer.children or "." in name:
             self._mistakes.add(use.mistake(f"{quoted(name)} cannot name a new scope here"))
         outer.children[name] = Scope(outer, outer.qualify(name), outside=outer)
         return outer.children[name]
 
-    def _expand_scope(self, use: Use, scope: Scope) -> None:
+    def _expand_scope(self, use: StatementUse, scope: Scope) -> None:
         emitter = self.emitter
         before = emitter.memory, emitter.scope, emitter.label
         emitter.scope = emitter.label = scope.path
         self._body(use, scope)
         emitter.memory, emitter.scope, emitter.label = before
 
-    def _do_export(self, use: Use) -> None:
+    def _do_export(self, use: StatementUse) -> None:
         if use.site.scope.outside is None:
             return  # the file is assembled alone, so its names are outermost already
         for name in map(use.name, use.statement.arguments):
             use.site.scope.outside.define(name, self._alias(name, use.site), use.site.where)
 
-    def _do_repeat(self, use: Use) -> None:
+    def _do_repeat(self, use: StatementUse) -> None:
         count = self.evaluator.get(partial(_between, 0, MAX_STEPS), use.first, use.site)
         outer = use.site.scope
         for index in range(count):
@@ -236,18 +236,18 @@ class Expander:
                 scope.define(name, Binding(use.site, index, written=str(index)), use.site.where)
             self._body(use, scope)
 
-    def _do_if(self, use: Use) -> None:
+    def _do_if(self, use: StatementUse) -> None:
         while use.statement.arguments and not self.evaluator.get(number, use.first, use.site):
             line = use.line.otherwise
             if line is None or line.statement is None:
                 return
             where = line.where._replace(call=use.site.where.call)
-            use = Use(line, line.statement, Site(where, use.site.scope))
+            use = StatementUse(line, line.statement, Site(where, use.site.scope))
             self.evaluator.step(use.site, 1)
             use.check_form()
         self._body(use)
 
-    def _do_assert(self, use: Use) -> None:
+    def _do_assert(self, use: StatementUse) -> None:
         message = use.statement.arguments[-1]
         self._assertions.append(
             (use.first, use.site, message.text if isinstance(message, Text) else "this is false")
@@ -257,13 +257,13 @@ class Expander:
         self.constants.append(Binding(site, expression=expression))
         return self.constants[-1]
 
-    def _do_constant(self, use: Use) -> None:
+    def _do_constant(self, use: StatementUse) -> None:
         node = use.first
         assert isinstance(node, Keyword)
         name = Name(node.column, node.name)
         use.site.scope.define(name, self._alias(node.value, use.site), use.site.where)
 
-    def _do_param(self, use: Use) -> None:
+    def _do_param(self, use: StatementUse) -> None:
         node, scope = use.first, use.site.scope
         if not isinstance(node, Name | Keyword):
             raise use.misuse(node)
@@ -277,18 +277,18 @@ class Expander:
         if given is None:
             raise use.mistake(f"the parameter {quoted(node.name)} has no default: set it")
 
-    def _do_start(self, use: Use) -> None:
+    def _do_start(self, use: StatementUse) -> None:
         if self.start is not None:
             raise use.mistake(f".start is given twice, first at {self.start[1].where}")
         self.start = use.first, use.site
 
-    def _do_goto(self, use: Use) -> None:
+    def _do_goto(self, use: StatementUse) -> None:
         self.emitter.goto(use.first, use.site)
 
-    def _do_relocatable(self, use: Use) -> None:
+    def _do_relocatable(self, use: StatementUse) -> None:
         self.program.relocatable_files.add(use.site.where.file)
 
-    def _do_memory(self, use: Use) -> None:
+    def _do_memory(self, use: StatementUse) -> None:
         if self.emitter.table is not None:
             raise use.mistake("the memory cannot change inside a table")
         self.emitter.memory = self.evaluator.choice(_memory, MEMORIES, use.first, use.site)
@@ -302,7 +302,7 @@ class Expander:
         if opens:
             self.emitter.close_table()
 
-    def _do_table(self, use: Use) -> None:
+    def _do_table(self, use: StatementUse) -> None:
         place = {}
         with self._mistakes:
             for node in use.statement.arguments:
@@ -315,25 +315,25 @@ class Expander:
         with self._together(True, **place):
             self._body(use)
 
-    def _do_space(self, use: Use) -> None:
+    def _do_space(self, use: StatementUse) -> None:
         count = self.evaluator.get(partial(_between, 0, MEMORY_WORDS), use.first, use.site)
         with self._together():
             for _ in range(count):
                 self.emitter.data(use.site, use.statement.column)
 
-    def _data(self, use: Use, kind: Callable[[Value], Whole]) -> None:
+    def _data(self, use: StatementUse, kind: Callable[[Value], Whole]) -> None:
         with self._together(len(use.statement.arguments) > 1):
             for node in use.statement.arguments:
                 fill = partial(self.evaluator.get, kind, node, use.site)
                 self.emitter.data(use.site, node.column, fill)
 
-    def _do_int(self, use: Use) -> None:
+    def _do_int(self, use: StatementUse) -> None:
         self._data(use, storable)
 
-    def _do_fixed(self, use: Use) -> None:
+    def _do_fixed(self, use: StatementUse) -> None:
         self._data(use, fixed)
 
-    def _do_word(self, use: Use) -> None:
+    def _do_word(self, use: StatementUse) -> None:
         self._data(use, storable)
         for node in use.statement.arguments:
             plain = node
@@ -342,7 +342,7 @@ class Expander:
             if isinstance(plain, Number) and plain.value and not plain.is_word:
                 raise use.misuse(node)  # it could be meant as hexadecimal or as decimal
 
-    def _do_text(self, use: Use) -> None:
+    def _do_text(self, use: StatementUse) -> None:
         with self._together():
             for node in use.statement.arguments:
                 if (words := self.evaluator.text(node, use.site)) is None:
@@ -351,11 +351,11 @@ class Expander:
                 for value in words or ():
                     self.emitter.data(use.site, node.column, partial(int, value))
 
-    def _do_textunit(self, use: Use) -> None:
+    def _do_textunit(self, use: StatementUse) -> None:
         for node in use.statement.arguments:
             self.program.text_units.add(self.evaluator.choice(_typewriter, UNITS, node, use.site))
 
-    def _do_order(self, use: Use) -> None:
+    def _do_order(self, use: StatementUse) -> None:
         order = Apply(use.statement.column, "order", use.statement.arguments)
         sign = -1 if use.statement.halt else 1
         fill = partial(self.evaluator.get, lambda value: storable(multiply(value, sign)), order)

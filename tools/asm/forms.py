@@ -38,7 +38,7 @@ FORMS = {
 }
 
 
-class Use(NamedTuple):
+class StatementUse(NamedTuple):
     """A statement, in one expansion."""
 
     line: Line

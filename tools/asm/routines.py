@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from seac.tools.asm.evaluate import Evaluator
-from seac.tools.asm.forms import Use
+from seac.tools.asm.forms import StatementUse
 from seac.tools.asm.object_code import Memory
 from seac.tools.asm.scopes import Scope, Site
 from seac.tools.asm.syntax import Name, Node, parts_of
 
 
 class Routine(NamedTuple):
-    use: Use
+    use: StatementUse
     scope: Scope
     memory: Memory
     nesting: int  # how deep it was written

@@ -84,7 +84,7 @@ class Statement(NamedTuple):
     halt: bool = False
 
 
-class Fault(NamedTuple):
+class SyntaxFault(NamedTuple):
     column: int
     cause: str
 
@@ -92,7 +92,7 @@ class Fault(NamedTuple):
 class ParsedLine(NamedTuple):
     labels: tuple[Name, ...]
     statement: Statement | None
-    fault: Fault | None = None
+    fault: SyntaxFault | None = None
 
 
 class _BadNumber(Exception):
@@ -214,7 +214,9 @@ def _salvage(code: str, column: int, cause: str | None) -> ParsedLine:
     found = _HEAD.match(code, at)
     assert found is not None
     head = Statement(found.start(1) + 1, found[1].casefold())
-    return ParsedLine(tuple(labels), head, Fault(column, cause or _explain(code, column, head)))
+    return ParsedLine(
+        tuple(labels), head, SyntaxFault(column, cause or _explain(code, column, head))
+    )
 
 
 def _explain(code: str, column: int, statement: Statement) -> str:

@@ -45,7 +45,7 @@ _ANOTHER_PROGRAM = (
 Handler = Callable[..., Reply]
 
 
-class Command(NamedTuple):
+class DebuggerCommand(NamedTuple):
     names: list[str]
     arguments: str
     handler: Handler
@@ -58,7 +58,7 @@ class Command(NamedTuple):
         return SeacError(f"write it as: {self.usage}")
 
 
-COMMANDS: dict[str, Command] = {}  # by each of their names
+COMMANDS: dict[str, DebuggerCommand] = {}  # by each of their names
 
 
 def execute(debugger: Debugger, line: str) -> Reply:
@@ -99,7 +99,9 @@ def _split(line: str) -> list[str]:
 
 def _command(names: str, arguments: str = "") -> Callable[[Handler], Handler]:
     def register(handler: Handler) -> Handler:
-        COMMANDS.update(dict.fromkeys(names.split(), Command(names.split(), arguments, handler)))
+        COMMANDS.update(
+            dict.fromkeys(names.split(), DebuggerCommand(names.split(), arguments, handler))
+        )
         return handler
 
     return register

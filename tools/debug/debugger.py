@@ -23,9 +23,9 @@ from seac.tools.common.ranges import check_whole
 from seac.tools.debug.condition import Condition
 from seac.tools.debug.history import History
 from seac.tools.debug.known_code import KnownCode
-from seac.tools.debug.lookahead import Event, Lookahead, Trigger, trial_trigger
+from seac.tools.debug.lookahead import Lookahead, OrderEvent, Trigger, trial_trigger
 from seac.tools.debug.pace import Pace
-from seac.tools.debug.scope import Scope
+from seac.tools.debug.scope import PulseSampler
 from seac.tools.debug.stops import StopAtMatch
 from seac.tools.debug.view import ProgramView
 from seac.tools.programs import AnyProgram, as_program
@@ -62,7 +62,7 @@ class Debugger:
         self.words_printed = 0
         self.stop: Stop | None = None  # what ended the last move forward
         self.overflowed_at: int | None = None  # the order's address, if an overflow did
-        self.scope: Scope | None = None  # a view that shows the latest pulses sets one
+        self.scope: PulseSampler | None = None  # a view that shows the latest pulses sets one
         self._engine = engine or (Engine.RTL if isinstance(machine, HdlMachine) else None)
         self._own_view = self.view
         self._code = assembly and KnownCode(assembly)
@@ -257,9 +257,9 @@ class Debugger:
         self, orders: int, cycles: int, goals: Collection[int] = (), *, paced: bool = False
     ) -> Stop:
         triggers = [
-            *_triggers(Event.ARRIVAL, self.breakpoints, self.break_conditions),
-            *_triggers(Event.STORE, self.watchpoints, self.watch_conditions),
-            *[Trigger(Event.OVERFLOW)] * self.stop_on_overflow,
+            *_triggers(OrderEvent.ARRIVAL, self.breakpoints, self.break_conditions),
+            *_triggers(OrderEvent.STORE, self.watchpoints, self.watch_conditions),
+            *[Trigger(OrderEvent.OVERFLOW)] * self.stop_on_overflow,
         ]
         # A new search would miss an overflow that has lit the lamp in an unfinished order.
         search, self._search, self.overflowed_at = self._search, None, None
@@ -321,7 +321,9 @@ class Debugger:
         self._history.note(self.words_printed)
 
 
-def _triggers(event: Event, marks: set[int], conditions: dict[int, Condition]) -> list[Trigger]:
+def _triggers(
+    event: OrderEvent, marks: set[int], conditions: dict[int, Condition]
+) -> list[Trigger]:
     by_condition = defaultdict(list)
     for address in marks.intersection(conditions):
         by_condition[conditions[address]].append(address)

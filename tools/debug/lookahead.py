@@ -38,7 +38,7 @@ _WORDS_STORED = np.array([[len(Order(op, 0, odd, 0, 0).stores) for odd in (0, 1)
 _READS_TAPE = np.isin(_CODES, [op for op in Op if op.work == Work.READ_IN])
 
 
-class Event(Enum):
+class OrderEvent(Enum):
     ARRIVAL = auto()  # the order stands at one of the addresses; a condition is judged before it
     STORE = auto()  # it stores to one of them; a condition is judged after it
     OVERFLOW = auto()  # it overflows, whether or not the lamp is lit already
@@ -46,13 +46,13 @@ class Event(Enum):
 
 @dataclass(frozen=True)
 class Trigger:
-    event: Event
+    event: OrderEvent
     addresses: Collection[int] = ()
     condition: Condition | None = None
 
 
-class Match(NamedTuple):
-    event: Event
+class Occurrence(NamedTuple):
+    event: OrderEvent
     address: int
     orders: int  # the machine's counts as that order begins
     cycles: int
@@ -61,7 +61,7 @@ class Match(NamedTuple):
 def trial_trigger(assembly: "Assembly | None") -> Trigger:
     if assembly is None or TRIAL_LABEL not in assembly.symbols:
         raise SeacError("only a game has trials, and this program is none")
-    return Trigger(Event.ARRIVAL, [assembly.symbols[TRIAL_LABEL]])
+    return Trigger(OrderEvent.ARRIVAL, [assembly.symbols[TRIAL_LABEL]])
 
 
 class Lookahead:
@@ -71,7 +71,7 @@ class Lookahead:
     def __init__(
         self, triggers: Sequence[Trigger], occurrence: int = 1, *, leaving: bool = False
     ) -> None:
-        self.match: Match | None = None
+        self.match: Occurrence | None = None
         self.orders = self.cycles = 0  # the machine can run to these and not begin that order
         self.triggers = triggers
         self._triggers = sorted(triggers, key=lambda trigger: trigger.event.value)
@@ -121,14 +121,14 @@ class Lookahead:
         """Returns whether the copy is of further use. Once its lamp is lit, it may not be."""
         fits = np.array([batch.fitting(trigger) for trigger in self._triggers])
         events = np.array([trigger.event for trigger in self._triggers])
-        fits[events == Event.ARRIVAL, 0] &= not self._leaving
-        overflows = fits[events == Event.OVERFLOW].nonzero()[1]
+        fits[events == OrderEvent.ARRIVAL, 0] &= not self._leaving
+        overflows = fits[events == OrderEvent.OVERFLOW].nonzero()[1]
         finished = int(overflows[0]) + 1 if len(overflows) else batch.finished
         fitting = np.flatnonzero(fits[:, : finished + 1].any(axis=0))
         if len(fitting) > self._to_pass:
             finished = int(fitting[self._to_pass])
             event, address = events[fits[:, finished].argmax()], batch.address(finished)
-            self.match = Match(event, address, *batch.counts_before(finished))
+            self.match = Occurrence(event, address, *batch.counts_before(finished))
         self._to_pass -= int((fitting < finished).sum())
         self._leaving &= not finished
         self.orders, self.cycles = batch.counts_before(finished)
@@ -167,9 +167,9 @@ class _Batch:
 
     def fitting(self, trigger: Trigger) -> NDArray[np.bool_]:
         fits = np.zeros(self.finished + 1, bool)
-        if trigger.event == Event.OVERFLOW:
+        if trigger.event == OrderEvent.OVERFLOW:
             fits[self._log["overflow"].nonzero()[0][:1]] = True
-        elif trigger.event == Event.ARRIVAL:
+        elif trigger.event == OrderEvent.ARRIVAL:
             marked = np.isin(np.arange(MEMORY_WORDS), list(trigger.addresses))
             fits[:-1], fits[-1] = marked[self._log["address"]], marked[self._copy.next]
         else:
@@ -182,7 +182,7 @@ class _Batch:
         if trigger.condition and fits.any():
             numbers = {address: self._numbers(address) for address in trigger.condition.addresses}
             holds = trigger.condition.holds(numbers)
-            fits &= holds if trigger.event == Event.ARRIVAL else np.roll(holds, -1)
+            fits &= holds if trigger.event == OrderEvent.ARRIVAL else np.roll(holds, -1)
         return fits
 
     def _field(self, name: str) -> Numbers:

@@ -26,7 +26,7 @@ Pulses = NDArray[np.void]
 MOST_PULSES = MINOR_CYCLE << 10  # that are kept
 
 
-class Scope(Observer):
+class PulseSampler(Observer):
     """Sampling is slow, so only the end of a move is sampled, and only if `aim` has foretold it."""
 
     def __init__(self, machine: Machine) -> None:

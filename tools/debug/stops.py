@@ -2,12 +2,12 @@
 
 from seac.sim.machine import Machine, Stop
 from seac.sim.observer import Needs, Observer, Slice
-from seac.tools.debug.lookahead import Event, Lookahead
+from seac.tools.debug.lookahead import Lookahead, OrderEvent
 
 _STOPS = {
-    Event.ARRIVAL: Stop.BREAKPOINT,
-    Event.STORE: Stop.WATCHPOINT,
-    Event.OVERFLOW: Stop.OVERFLOW,
+    OrderEvent.ARRIVAL: Stop.BREAKPOINT,
+    OrderEvent.STORE: Stop.WATCHPOINT,
+    OrderEvent.OVERFLOW: Stop.OVERFLOW,
 }
 _MACHINES_OWN = (Stop.HALT, Stop.INPUT, Stop.ILLEGAL)
 
@@ -36,4 +36,4 @@ class StopAtMatch(Observer):
 
     def _last_order(self) -> int:
         match = self.lookahead.match
-        return self.lookahead.orders + bool(match and match.event != Event.ARRIVAL)
+        return self.lookahead.orders + bool(match and match.event != OrderEvent.ARRIVAL)

@@ -16,7 +16,7 @@ from seac.tools.common.files import read_text
 _LARGEST_COUNT = 1 << 24  # a word below this is likelier a whole number than a fraction
 
 
-class Row(NamedTuple):
+class SourceRow(NamedTuple):
     """A line of source, or of disassembly, and the words that it made."""
 
     number: int
@@ -92,18 +92,18 @@ class ProgramView:
         meaning = self.order_text(word, address) if self.holds_order(address) else both_ways(word)
         return f"{address:4}  {self.names.get(address, ''):16}  {format_word(word)}  {meaning}"
 
-    def rows_around(self, address: int, memory: Sequence[int], count: int) -> list[Row]:
+    def rows_around(self, address: int, memory: Sequence[int], count: int) -> list[SourceRow]:
         """The source about that address or, where there is none, the memory read as orders."""
         where = self.source_of(address)
         if where is None:
             return [
-                Row(at, self.order_text(memory[at]) if memory[at] else "0", [at])
+                SourceRow(at, self.order_text(memory[at]) if memory[at] else "0", [at])
                 for at in _around(address, MEMORY_WORDS, count)
             ]
         rows = self._rows_of(where.file)
         return [rows[index] for index in _around(where.line - 1, len(rows), count)]
 
-    def _read_rows(self, file: str) -> list[Row]:
+    def _read_rows(self, file: str) -> list[SourceRow]:
         """The file gives the comments, as long as it still is what was assembled."""
         made: dict[int, list[int]] = {}
         texts = {}
@@ -122,7 +122,7 @@ class ProgramView:
         if all(text.strip() in lines.get(number, "") for number, text in texts.items()):
             texts = lines
         return [
-            Row(number, printable(texts.get(number, "")), made.get(number, ()))
+            SourceRow(number, printable(texts.get(number, "")), made.get(number, ()))
             for number in range(1, max(texts) + 1)
         ]
 

@@ -34,7 +34,7 @@ class DoesNotFit(SeacError):
 
 
 @dataclass(frozen=True)
-class Design:
+class BuildInputs:
     """What the tools are given."""
 
     files: Mapping[str, str]
@@ -54,7 +54,7 @@ class Design:
         return _BITSTREAMS[self.commands[-1][0]]
 
 
-def implement(design: Design) -> dict[str, bytes]:
+def implement(design: BuildInputs) -> dict[str, bytes]:
     """The files that the tools make, by name. Raises `DoesNotFit`."""
     key = json.dumps([design.files, design.tools], sort_keys=True).encode()
     with zipfile.ZipFile(io.BytesIO(cached("fpga", key, lambda: _run_tools(design)))) as archive:
@@ -72,7 +72,7 @@ def usage_of(products: Mapping[str, bytes]) -> dict[str, Usage]:
     return usage_by_unit(read(NETLIST)["modules"][TOP], routed, read(TIMING))
 
 
-def _run_tools(design: Design) -> bytes:
+def _run_tools(design: BuildInputs) -> bytes:
     """Returns their products as a zip archive. Not fitting is a result, and so is kept too."""
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)

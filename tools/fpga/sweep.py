@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from seac.sim.progress import Progress, describing
 from seac.tools.common.parallel import run_jobs
-from seac.tools.fpga.flow import Design, DoesNotFit, implement, usage_of
+from seac.tools.fpga.flow import BuildInputs, DoesNotFit, implement, usage_of
 from seac.tools.fpga.synth import find_board, plan_build
 from seac.tools.fpga.usage import Usage
 from seac.tools.models import Size, Sweep
@@ -31,7 +31,7 @@ def add_sizes(
     return replace(sweep, rows=rows)
 
 
-def _size_of(design: Design) -> Size:
+def _size_of(design: BuildInputs) -> Size:
     try:
         total = Usage.sum(usage_of(implement(design)).values())
     except DoesNotFit as error:

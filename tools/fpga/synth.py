@@ -97,7 +97,7 @@ def plan_build(
     flat_out: bool = False,
     bare: bool = False,
     model: Model = SEAC,
-) -> flow.Design:
+) -> flow.BuildInputs:
     from seac.hdl.boards.bare import Bare
     from seac.hdl.boards.system import System
     from seac.hdl.boards.top import Top, choose_clock, request_pins
@@ -126,7 +126,7 @@ def plan_build(
         nextpnr_opts=f"--timing-allow-fail --write {flow.ROUTED} "
         f"--report {flow.TIMING} --detailed-timing-report {PLACER_OPTIONS[platform.toolchain]}",
     )
-    return flow.Design(plan.files, clock_mhz)
+    return flow.BuildInputs(plan.files, clock_mhz)
 
 
 def _lower_clock(build: Build) -> int | None:

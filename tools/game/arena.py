@@ -20,7 +20,7 @@ from seac.tools.asm import Assembly, Memory, Source, assemble, firmware_file
 from seac.tools.game.confinement import EXITS, Confinement
 from seac.tools.game.faults import Fault, check_labels, check_routine
 from seac.tools.game.firmware import GameFirmware, assemble_game, players_constants
-from seac.tools.game.players import Routine
+from seac.tools.game.players import PlayerFirmware
 from seac.tools.game.seats import ANIMAL, OPPONENT, SCOPES, Seat
 from seac.tools.game.settings import Settings
 
@@ -71,7 +71,7 @@ class Arena:
 
     def __init__(self, settings: Settings, model: Model) -> None:
         self._settings, self._model = settings, model
-        forward = Routine(firmware_file("forward.seac"), shipped=False)
+        forward = PlayerFirmware(firmware_file("forward.seac"), shipped=False)
         tally = assemble_game(
             settings,
             dict.fromkeys(SCOPES, forward),
@@ -86,9 +86,9 @@ class Arena:
         self._size = max(tally.lines) + 1
         self._base = np.array(tally.image.memory(), np.int64)
         self._base[forwards] = 0
-        self._seated: dict[tuple[Routine, str, Memory], Seated | SeacError] = {}
+        self._seated: dict[tuple[PlayerFirmware, str, Memory], Seated | SeacError] = {}
 
-    def game(self, settings: Settings, routines: Mapping[str, Routine]) -> JoinedGame:
+    def game(self, settings: Settings, routines: Mapping[str, PlayerFirmware]) -> JoinedGame:
         """A routine is assembled again only if it is a new object."""
         failures = []
         for memories in _SEATINGS:
@@ -100,7 +100,7 @@ class Arena:
         scope, cause = min(failures, key=lambda failure: routines[failure[0]].shipped)
         raise Fault(cause, scope)
 
-    def _seat(self, routine: Routine, scope: str, memory: Memory) -> Seated | SeacError:
+    def _seat(self, routine: PlayerFirmware, scope: str, memory: Memory) -> Seated | SeacError:
         key = routine, scope, memory
         if key not in self._seated:
             try:
@@ -109,7 +109,7 @@ class Arena:
                 self._seated[key] = error
         return self._seated[key]
 
-    def _assemble(self, routine: Routine, scope: str, memory: Memory) -> Seated:
+    def _assemble(self, routine: PlayerFirmware, scope: str, memory: Memory) -> Seated:
         whole = assemble(
             Source("the tournament", self._source(scope, memory)),
             parameters=players_constants(self._settings) | routine.parameters_in(scope),

@@ -12,7 +12,7 @@ from seac.sim.image import Image
 from seac.sim.words import from_int
 from seac.tools.asm import Assembly, Memory, Source, assemble, firmware_file
 from seac.tools.game.confinement import Confinement, joined
-from seac.tools.game.players import Routine
+from seac.tools.game.players import PlayerFirmware
 from seac.tools.game.seats import ANIMAL, OPPONENT, SCOPES, Seat, deal_seats
 from seac.tools.game.settings import Settings
 
@@ -99,7 +99,7 @@ def players_constants(settings: Settings) -> dict[str, float]:
 
 def assemble_game(
     settings: Settings,
-    routines: Mapping[str, Routine],
+    routines: Mapping[str, PlayerFirmware],
     *,
     optimize: bool,
     memories: tuple[Memory, Memory],

@@ -16,7 +16,7 @@ from seac.tools.game.arena import Arena
 from seac.tools.game.faults import Fault
 from seac.tools.game.match import Match
 from seac.tools.game.outside import LeaveGame, PlayerFunction, Turn, bad_move, is_move
-from seac.tools.game.players import Routine
+from seac.tools.game.players import PlayerFirmware
 from seac.tools.game.ranking import Forfeit
 from seac.tools.game.result import Score
 from seac.tools.game.seats import ANIMAL, OPPONENT, SCOPES, deal_seats, seat_outsider
@@ -31,7 +31,7 @@ class Competitor(NamedTuple):
     name: str
     short_name: str
     player: Player  # a .py file is by now a `PythonEntry`
-    routine: Routine
+    routine: PlayerFirmware
 
 
 class Forfeited(Exception):

@@ -23,7 +23,7 @@ from seac.tools.game.settings import (
 
 
 @dataclass(frozen=True, eq=False)
-class Routine:
+class PlayerFirmware:
     """A player's firmware, with what the assembler needs for it."""
 
     source: Path | Source
@@ -39,8 +39,8 @@ class Routine:
         return {f"{scope}.{name}": value for name, value in self.parameters.items()}
 
 
-def _firmware(name: str, **parameters: float) -> Routine:
-    return Routine(firmware_file(f"{name}.seac"), parameters)
+def _firmware(name: str, **parameters: float) -> PlayerFirmware:
+    return PlayerFirmware(firmware_file(f"{name}.seac"), parameters)
 
 
 _EITHER_SEAT = {
@@ -60,20 +60,22 @@ OPPONENTS = {**_EITHER_SEAT, "human": _firmware("relay", unit=Unit.FLEXOWRITER)}
 FAMILIES = {"inverse": "PERCENT", "echo": "PLAYS", "debruijn": "ORDER", "rule": "EXPRESSION"}
 
 
-def learner_routine(settings: Settings) -> Routine:
+def learner_routine(settings: Settings) -> PlayerFirmware:
     return _named(settings.learner, "learner", LEARNERS, list(LEARNERS))
 
 
-def opponent_routine(settings: Settings) -> Routine:
+def opponent_routine(settings: Settings) -> PlayerFirmware:
     return _opponent(settings.opponent, settings.noise, "opponent", OPPONENTS)
 
 
-def entrant_routine(player: Player, noise: float = 0) -> Routine:
+def entrant_routine(player: Player, noise: float = 0) -> PlayerFirmware:
     """Any player but a person, for either seat."""
     return _opponent(player, noise, "entrant", LEARNERS)
 
 
-def _opponent(player: Player, noise: float, role: str, known: Mapping[str, Routine]) -> Routine:
+def _opponent(
+    player: Player, noise: float, role: str, known: Mapping[str, PlayerFirmware]
+) -> PlayerFirmware:
     if is_built_in(player):
         family, _, argument = (part.strip() for part in str(player).partition(":"))
         match family.lower():
@@ -86,24 +88,28 @@ def _opponent(player: Player, noise: float, role: str, known: Mapping[str, Routi
             case "debruijn":
                 table = debruijn_table(check_whole(*_argument("debruijn", argument), 1, MAX_ORDER))
                 includes = {"sequence": Source("de Bruijn sequence", table)}
-                return Routine(firmware_file("debruijn.seac"), {}, includes)
+                return PlayerFirmware(firmware_file("debruijn.seac"), {}, includes)
             case "rule":
                 includes = {"formula": Source("compiled rule", compile_rule(argument))}
-                return Routine(firmware_file("rule.seac"), {"percent_noise": noise}, includes)
+                return PlayerFirmware(
+                    firmware_file("rule.seac"), {"percent_noise": noise}, includes
+                )
     choices = [*(f"{family}:{argument}" for family, argument in FAMILIES.items()), *known]
     return _named(player, role, known, choices)
 
 
-def _named(player: Player, seat: str, known: Mapping[str, Routine], choices: list[str]) -> Routine:
+def _named(
+    player: Player, seat: str, known: Mapping[str, PlayerFirmware], choices: list[str]
+) -> PlayerFirmware:
     if is_python_file(player):
         read_entry(Path(str(player)))  # so that a missing file is refused before the game
     if callable(player) or is_python_file(player):
         return _firmware("relay", unit=Unit.WIRE)
     if isinstance(player, Source):
-        return Routine(player, shipped=False)
+        return PlayerFirmware(player, shipped=False)
     if is_routine(player):
         Source.read(player)  # so that a missing file is not blamed on a line of game.seac
-        return Routine(Path(player), shipped=False)
+        return PlayerFirmware(Path(player), shipped=False)
     name = str(player).strip().lower()
     if name in known:
         return known[name]

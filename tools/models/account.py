@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from seac.hdl.isa import SEAC
 from seac.sim.observer import Stop
-from seac.tools.models.results import PROGRAM, Row, Sweep
+from seac.tools.models.results import PROGRAM, ModelRow, Sweep
 
 _ENDS = {
     Stop.LIMIT: "reached its limit of orders",
@@ -21,7 +21,7 @@ def table_of(sweep: Sweep) -> tuple[list[str], list[list[str]]]:
     return headings, [list(_cells(sweep, row)) for row in sweep.rows]
 
 
-def _cells(sweep: Sweep, row: Row) -> Iterator[str]:
+def _cells(sweep: Sweep, row: ModelRow) -> Iterator[str]:
     yield f"{row.model.words_per_line}{' (SEAC)' if row.model == SEAC else ''}"
     yield from map(str, (row.model.multiplier_digits, row.parts))
     for workload in sweep.titles:
@@ -63,13 +63,13 @@ def findings(sweep: Sweep) -> Iterator[str]:
             yield f"In {title}, {'; '.join(changes)}."
 
 
-def _change(row: Row) -> str:
+def _change(row: ModelRow) -> str:
     if row.model.words_per_line != SEAC.words_per_line:
         return f"delay lines of {row.model.words_per_line} words"
     return f"multiplying by {row.model.multiplier_digits} digits at a time"
 
 
-def _price(sweep: Sweep, row: Row) -> str:
+def _price(sweep: Sweep, row: ModelRow) -> str:
     extra = row.cost - sweep.seac.cost
     part = "adder" if row.model.words_per_line == SEAC.words_per_line else "delay line"
     noun = "logic cell" if row.size else part

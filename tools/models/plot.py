@@ -4,7 +4,7 @@ from itertools import cycle
 from typing import TYPE_CHECKING
 
 from seac.tools.common.figures import BLUE, GOLD, GREEN, GREY, INK, RED, new_figure
-from seac.tools.models.results import Row, Sweep
+from seac.tools.models.results import ModelRow, Sweep
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -27,7 +27,7 @@ def plot_sweep(sweep: Sweep) -> "Figure":
 
 
 def _draw(axes: "Axes", sweep: Sweep, workload: str) -> None:
-    def points(rows: list[Row]) -> tuple[list[int], list[float]]:
+    def points(rows: list[ModelRow]) -> tuple[list[int], list[float]]:
         return [row.cost for row in rows], [sweep.time(row, workload) for row in rows]
 
     shown = [row for row in sweep.rows if row.fits]

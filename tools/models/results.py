@@ -21,7 +21,7 @@ class Size:
 
 
 @dataclass(frozen=True)
-class Row:
+class ModelRow:
     model: Model
     cycles: Mapping[str, int]  # for each workload
     size: Size | None = None
@@ -42,12 +42,12 @@ class Row:
 
 @dataclass(frozen=True)
 class Sweep:
-    rows: Sequence[Row]  # SEAC's is always among them
+    rows: Sequence[ModelRow]  # SEAC's is always among them
     titles: Mapping[str, str]  # of the workloads
     stop: Stop | None = None  # of the user's program
 
     @property
-    def seac(self) -> Row:
+    def seac(self) -> ModelRow:
         return next(row for row in self.rows if row.model == SEAC)
 
     @property
@@ -59,23 +59,23 @@ class Sweep:
         seconds = self.seac.cycles[workload] / PULSES_PER_SECOND
         return next((name for name, size in _UNITS.items() if seconds >= 2 * size), "ms")
 
-    def time(self, row: Row, workload: str) -> float:
+    def time(self, row: ModelRow, workload: str) -> float:
         """In that unit."""
         return row.cycles[workload] / PULSES_PER_SECOND / _UNITS[self.unit(workload)]
 
-    def speed(self, row: Row, workload: str) -> float:
+    def speed(self, row: ModelRow, workload: str) -> float:
         """As a multiple of SEAC's."""
         return self.seac.cycles[workload] / row.cycles[workload]
 
-    def best(self, workload: str) -> list[Row]:
+    def best(self, workload: str) -> list[ModelRow]:
         """The models that no other beats in both time and cost, the cheapest first."""
-        best: list[Row] = []
+        best: list[ModelRow] = []
         for row in sorted(self.rows, key=lambda row: (row.cost, row.cycles[workload])):
             if row.fits and (not best or row.cycles[workload] < best[-1].cycles[workload]):
                 best.append(row)
         return best
 
-    def record(self, row: Row) -> dict[str, object]:
+    def record(self, row: ModelRow) -> dict[str, object]:
         """The row as `seac sweep --json` prints it."""
         return {
             "model": str(row.model),

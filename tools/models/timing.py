@@ -14,7 +14,7 @@ from seac.tools.asm import assemble, firmware_file
 from seac.tools.common.files import printable
 from seac.tools.common.ranges import check_whole
 from seac.tools.game import build_game
-from seac.tools.models.results import GAME, PRIME, PROGRAM, Row, Sweep
+from seac.tools.models.results import GAME, PRIME, PROGRAM, ModelRow, Sweep
 from seac.tools.programs import load_image
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ def sweep_models(
     titles = {GAME: "Kirsch's game", PRIME: "the prime test"}
     if program is not None:
         titles[PROGRAM] = printable(Path(program).name)
-    rows: list[Row] = []
+    rows: list[ModelRow] = []
     stop = None
     with describing(lambda: Progress("timing", len(rows), len(asked))):
         for model in (each for each in MODELS if each in asked):
@@ -54,7 +54,7 @@ def sweep_models(
                 own[PROGRAM], stop = _run(image, model, engine, tape, max_orders)
             game = build_game(model=model).play(engine=engine).cycles
             prime, _ = _run(assemble(firmware_file("prime.seac"), model=model).image, model, engine)
-            rows.append(Row(model, {GAME: game, PRIME: prime, **own}))
+            rows.append(ModelRow(model, {GAME: game, PRIME: prime, **own}))
     return Sweep(rows, titles, stop)
 
 

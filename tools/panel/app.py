@@ -18,12 +18,12 @@ from seac.sim.engines.hdl.machine import HdlMachine
 from seac.sim.errors import SeacError
 from seac.tools.debug import Debugger, Reply
 from seac.tools.debug.game_view import game_state, takes_moves
-from seac.tools.debug.scope import Scope
+from seac.tools.debug.scope import PulseSampler
 from seac.tools.debug.view import printable
 from seac.tools.panel import colours
 from seac.tools.panel.command_line import CommandLine
 from seac.tools.panel.memories import DelayLines, Raster
-from seac.tools.panel.panes import Adder, Control, Lamps, Pane, Paper, Source
+from seac.tools.panel.panes import Adder, ControlPane, Lamps, Pane, Paper, SourcePane
 from seac.tools.panel.worker import FRAME_SECONDS, CommandWorker
 
 _EXIT_INTERRUPTED = 128 + signal.SIGINT
@@ -89,7 +89,7 @@ class FrontPanel(App[None]):
         self.register_theme(_THEME)
         self.theme = _THEME.name
         if isinstance(debugger.machine, HdlMachine):
-            debugger.scope = debugger.scope or Scope(debugger.machine)
+            debugger.scope = debugger.scope or PulseSampler(debugger.machine)
         self.worker = CommandWorker(debugger, lambda outcome: self.post_message(Answered(outcome)))
         self._debugger = debugger
         self._assembly = debugger.assembly
@@ -126,8 +126,8 @@ class FrontPanel(App[None]):
         yield Lamps(*shown)
         with Horizontal(id="middle"):
             with Vertical(id="left"):
-                yield Source(*shown)
-                yield Control(*shown)
+                yield SourcePane(*shown)
+                yield ControlPane(*shown)
                 yield Adder(*shown)
             with Vertical(id="right"):
                 yield Raster(*shown, self._numbers)

@@ -55,7 +55,7 @@ class Lamps(Pane):
         return row
 
 
-class Source(Pane):
+class SourcePane(Pane):
     def title(self) -> str:
         return self.frame.view.line_of(self.frame.state.next) or "Memory, read as orders"
 
@@ -93,7 +93,7 @@ def _tightened(line: str) -> str:
     )
 
 
-class Control(Pane):
+class ControlPane(Pane):
     def title(self) -> str:
         speed = format_speed(self.debugger.speed)
         return f"Control: {self.frame.state.orders:,} orders, speed {speed}"

@@ -12,7 +12,7 @@ from seac.tools.throughput import published
 Rows = Sequence[Sequence[str]]  # the numbers on each line of the paper
 
 
-class Comparison(NamedTuple):
+class PublishedDigits(NamedTuple):
     name: str
     published: str
     ours: str
@@ -24,7 +24,7 @@ class TableRun(NamedTuple):
     example: str
     parameter: str
     value: int
-    compare: Callable[[Rows], Iterator[Comparison]] | None = None
+    compare: Callable[[Rows], Iterator[PublishedDigits]] | None = None
 
 
 class TableTime(NamedTuple):
@@ -33,23 +33,23 @@ class TableTime(NamedTuple):
     orders: int
     cycles: int
     typing: int  # of those cycles
-    comparisons: Sequence[Comparison]
+    comparisons: Sequence[PublishedDigits]
 
 
-def _compare_gauss(rows: Rows) -> Iterator[Comparison]:
+def _compare_gauss(rows: Rows) -> Iterator[PublishedDigits]:
     for end, row in (("least", rows[0]), ("greatest", rows[-1])):
         names = f"order 20, {end} abscissa", "its weight"
-        yield from map(Comparison, names, published.GAUSS_20[end], row)
+        yield from map(PublishedDigits, names, published.GAUSS_20[end], row)
 
 
-def _compare_wilson(rows: Rows) -> Iterator[Comparison]:
+def _compare_wilson(rows: Rows) -> Iterator[PublishedDigits]:
     first = [quotient for _, quotient in rows[: len(published.WILSON_QUOTIENTS)]]
     zeros = [prime for prime, quotient in rows if quotient == "0"]
     for name, theirs, ours in (
         ("the first Wilson quotients", published.WILSON_QUOTIENTS, first),
         ("primes whose quotient is 0", published.WILSON_PRIMES, zeros),
     ):
-        yield Comparison(name, " ".join(map(str, theirs)), " ".join(ours))
+        yield PublishedDigits(name, " ".join(map(str, theirs)), " ".join(ours))
 
 
 TABLE_RUNS = (

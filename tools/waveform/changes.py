@@ -25,16 +25,16 @@ Bytes = NDArray[np.uint8]
 Tag = tuple[int, int]  # what `@deliver` needs to know of a variable
 
 
-class Kind(IntEnum):
+class VariableKind(IntEnum):
     BIT = 0
     VECTOR = 1  # spelt with a `b` before `%text`
     SPELT = 2  # by Python: the field holds the spelling's start and length, in 32 bits each
 
 
-class Field(NamedTuple):
+class SampleField(NamedTuple):
     """Where a variable lies in the samples or, if it is SPELT, in the table of spellings."""
 
-    kind: Kind
+    kind: VariableKind
     offset: int
     size: int
 
@@ -49,7 +49,7 @@ _PLAN = np.dtype(
         ("last", "u1", _LINE),
         ("address", "u8"),
         ("stride", "u8"),
-        ("wanted", "u8", len(Kind)),
+        ("wanted", "u8", len(VariableKind)),
         ("variables", _VARIABLE, _LINE),
     ]
 )
@@ -58,17 +58,17 @@ _PLAN = np.dtype(
 class Changes:
     """Spells the changes in a batch of pulses, in order, in as many pieces as the file likes."""
 
-    def __init__(self, functions: str, variables: Iterable[tuple[Field, int, Tag]]) -> None:
+    def __init__(self, functions: str, variables: Iterable[tuple[SampleField, int, Tag]]) -> None:
         """Each variable comes with the least digits that it is spelt with."""
         self.time = self.left = 0  # the next pulse, and how many of the batch are still to come
         self._entry = load_code(functions)
         plans: dict[tuple[bool, int], np.void] = {}
         for (kind, offset, size), digits, tag in variables:
             line, at = divmod(offset, _LINE)
-            plan = plans.setdefault((kind == Kind.SPELT, line), np.zeros(1, _PLAN)[0])
+            plan = plans.setdefault((kind == VariableKind.SPELT, line), np.zeros(1, _PLAN)[0])
             own, bits = (1 << size) - 1 << at, (1 << 8 * size) - 1
             plan["wanted"][kind] |= own
-            word, shift = (at, 0) if kind == Kind.BIT else (at - at % 8, at % 8 * 8)
+            word, shift = (at, 0) if kind == VariableKind.BIT else (at - at % 8, at % 8 * 8)
             variable = (tag, word, shift, bits, 1 << digits - 1, ~own % (1 << _LINE))
             plan["variables"][at : at + size] = variable
         self._lines = sorted(plans)
@@ -133,14 +133,14 @@ _VALUE = f"""{_of_variable("shift", "bits", "others")}
 # Each spells the value at `%value.at` from `%text` up to `%end`, and sets `%others`: a mask that
 # keeps the changed bytes of the variables still to come.
 _SPELLING = {
-    Kind.BIT: f"""%others = add i64 %left, -1
+    VariableKind.BIT: f"""%others = add i64 %left, -1
   %bit = load i8, ptr %value.at
   %digit = or i8 %bit, {ord("0")}
   store i8 %digit, ptr %out
   %text = getelementptr i8, ptr %out, i32 0
   %end = getelementptr i8, ptr %out, i32 1""",
     # The first digit is moved to the top. Each byte goes to eight lanes, which test a bit each.
-    Kind.VECTOR: f"""{_VALUE}
+    VariableKind.VECTOR: f"""{_VALUE}
   {_of_variable("padding")}
   %padded = or i64 %value, %padding
   %zeros = call i64 @llvm.ctlz.i64(i64 %padded, i1 true)
@@ -157,7 +157,7 @@ _SPELLING = {
   store <64 x i8> %digits, ptr %text, align 1
   %length = sub i64 64, %zeros
   %end = getelementptr i8, ptr %text, i64 %length""",
-    Kind.SPELT: f"""{_VALUE}
+    VariableKind.SPELT: f"""{_VALUE}
   %start = and i64 %value, {(1 << 32) - 1}
   %length = lshr i64 %value, 32
   %spelling = getelementptr i8, ptr %spellings, i64 %start
@@ -167,7 +167,7 @@ _SPELLING = {
 }
 
 
-def _delivering(kind: Kind) -> str:
+def _delivering(kind: VariableKind) -> str:
     """A function that delivers each variable of one kind that has changed in a line."""
     return f"""
 define internal ptr @{kind.name}(ptr %file, ptr %plan, ptr %line, i64 %changed, ptr %spellings,
@@ -218,7 +218,7 @@ def module_text(functions: str) -> str:
     wanted = _offset(_PLAN, "wanted")
     context = "ptr %file, ptr %plan, ptr %line, i64 %changed, ptr %spellings"
     return f"""{functions}
-{"".join(map(_delivering, Kind))}
+{"".join(map(_delivering, VariableKind))}
 define internal void @copy(ptr %first_from, ptr %first_to, ptr %end) alwaysinline {{
 begin:
   br label %piece
@@ -253,9 +253,9 @@ compare:
   %line.address = add i64 %address, %along
   %line = inttoptr i64 %line.address to ptr
   {_compare_line()}
-  {load("bits", "plan", wanted + 8 * Kind.BIT)}
-  {load("vectors", "plan", wanted + 8 * Kind.VECTOR)}
-  {load("spelt", "plan", wanted + 8 * Kind.SPELT)}
+  {load("bits", "plan", wanted + 8 * VariableKind.BIT)}
+  {load("vectors", "plan", wanted + 8 * VariableKind.VECTOR)}
+  {load("spelt", "plan", wanted + 8 * VariableKind.SPELT)}
   %sampled = or i64 %bits, %vectors
   %wanted = or i64 %sampled, %spelt
   %news = and i64 %changed, %wanted

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from seac.sim.netlist.probes import RECORD_UNIT, Samples
-from seac.tools.waveform.changes import SLACK, Bytes, Changes, Field, Kind
+from seac.tools.waveform.changes import SLACK, Bytes, Changes, SampleField, VariableKind
 from seac.tools.waveform.signals import UNKNOWN, Trace
 from seac.tools.waveform.wave_file import Variable, WaveFile
 
@@ -30,21 +30,27 @@ class Dump:
         self._spelt = [trace for trace in traces if not trace.is_wire]
         self._spellers: list[Callable[[int], bytes]] = []
         self._last_spellings: list[bytes] | None = None
-        variables: dict[Field, Variable] = {}
+        variables: dict[SampleField, Variable] = {}
         for trace in traces:
             width = trace.width_in_file(strict)
             if trace.is_wire:
                 number, offset, *_ = record.fields[trace.sources[0]]
-                field = Field(Kind.VECTOR if trace.width > 1 else Kind.BIT, offset, number.itemsize)
+                field = SampleField(
+                    VariableKind.VECTOR if trace.width > 1 else VariableKind.BIT,
+                    offset,
+                    number.itemsize,
+                )
             else:
-                field = Field(Kind.SPELT, len(self._spellers) * _CODE.itemsize, _CODE.itemsize)
+                field = SampleField(
+                    VariableKind.SPELT, len(self._spellers) * _CODE.itemsize, _CODE.itemsize
+                )
                 speller = partial(self._spell, trace, width)
                 self._spellers.append(lru_cache(_REMEMBERED_SPELLINGS)(speller))
             variable = Variable([], field.kind, width, width or trace.width)
             variables.setdefault(field, variable).names.append(trace.name)
         tags = file.declare(list(variables.values()), [trace.name for trace in traces])
         digits = [
-            variable.longest if file.pads_vectors and variable.kind == Kind.VECTOR else 1
+            variable.longest if file.pads_vectors and variable.kind == VariableKind.VECTOR else 1
             for variable in variables.values()
         ]
         self._changes = Changes(file.functions, zip(variables, digits, tags, strict=True))

@@ -13,7 +13,7 @@ from seac.sim.netlist.probes import Samples
 from seac.tools.asm.addresses import find_address, find_addresses
 from seac.tools.asm.mistakes import quoted
 from seac.tools.debug.condition import Condition, Relation, split_comparisons
-from seac.tools.debug.lookahead import Event, Lookahead, Trigger, trial_trigger
+from seac.tools.debug.lookahead import Lookahead, OrderEvent, Trigger, trial_trigger
 from seac.tools.waveform.signals import BLANK, Trace, choose_traces
 from seac.tools.waveform.window import Window
 
@@ -102,10 +102,13 @@ def opening_of(
     if window.from_trial is not None:
         return _AtOrder(trial_trigger(assembly), occurrence)
     if window.from_overflow:
-        return _AtOrder(Trigger(Event.OVERFLOW), occurrence)
+        return _AtOrder(Trigger(OrderEvent.OVERFLOW), occurrence)
     if window.from_value is not None:
         return _on_value(window.from_value, occurrence, assembly, traces)
-    for event, place in ((Event.ARRIVAL, window.from_label), (Event.STORE, window.from_store)):
+    for event, place in (
+        (OrderEvent.ARRIVAL, window.from_label),
+        (OrderEvent.STORE, window.from_store),
+    ):
         if place is not None:
             return _AtOrder(Trigger(event, find_addresses(place, assembly)), occurrence)
     return Opening(max(window.from_cycle or 0, now))
@@ -128,7 +131,7 @@ def _on_value(
                 raise SeacError(f"{quoted(name)} fits several signals: name one") from None
     if not signals:
         condition = Condition.parse(text, lambda place: find_address(place, assembly))
-        return _AtOrder(Trigger(Event.STORE, condition.addresses, condition), occurrence)
+        return _AtOrder(Trigger(OrderEvent.STORE, condition.addresses, condition), occurrence)
     if len(signals) < len(comparisons):
         raise SeacError(
             f"{quoted(text)} names both words and signals, and can have one kind only; "

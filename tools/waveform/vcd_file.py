@@ -8,7 +8,7 @@ from typing import BinaryIO
 
 import numpy as np
 
-from seac.tools.waveform.changes import SLACK, Changes, Kind, Tag, load
+from seac.tools.waveform.changes import SLACK, Changes, Tag, VariableKind, load
 from seac.tools.waveform.changes import load_code as load_changes
 from seac.tools.waveform.wave_file import Ration, Variable, WaveFile, in_scopes
 
@@ -84,7 +84,7 @@ class VcdFile(WaveFile):
             code = _code(number)
             kind = "string 1" if variable.width is None else f"wire {variable.width}"
             declared |= dict.fromkeys(variable.names, f"{kind} {code}")
-            tail = f"{' ' * (variable.kind != Kind.BIT)}{code}\n".encode()
+            tail = f"{' ' * (variable.kind != VariableKind.BIT)}{code}\n".encode()
             tags.append((int.from_bytes(tail, "little"), len(tail)))
             self._longest_pulse += 1 + variable.longest + len(tail)
         lines = ["$timescale 1 us $end", "$version seac $end"]

@@ -6,7 +6,7 @@ from itertools import chain, takewhile
 from typing import NamedTuple
 
 from seac.hdl.isa import MINOR_CYCLE
-from seac.tools.waveform.changes import Changes, Kind, Tag
+from seac.tools.waveform.changes import Changes, Tag, VariableKind
 
 TOP_SCOPE = "seac"
 _LONGEST_BLOCK = 1 << 17  # pulses that are compressed together, and held in memory till then
@@ -18,7 +18,7 @@ class Variable(NamedTuple):
     """A signal in the file. It has several names if several of the HDL's are one wire."""
 
     names: list[str]
-    kind: Kind
+    kind: VariableKind
     width: int | None  # None for a string
     longest: int  # characters in a value
 

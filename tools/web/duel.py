@@ -44,7 +44,7 @@ _duels: dict[int, _Duel] = {}  # by the page's number for the place where each i
 
 
 @dataclass(frozen=True)
-class Opening:
+class DuelStart:
     learner: str
     opponent: str
     settings: str
@@ -69,14 +69,14 @@ def players() -> dict[str, list[str]]:
 
 
 @exposed
-def begin(place: int, options: dict[str, Any]) -> Opening:
+def begin(place: int, options: dict[str, Any]) -> DuelStart:
     game, seed = game_and_seed(options)
     settings = game.settings
     if settings.human:
         raise SeacError("a game with a person cannot be watched: choose another opponent")
     _duels[place] = _Duel(game.start(seed))
     names = player_name(settings.learner), player_name(settings.opponent)
-    return Opening(*names, describe_settings(game), stimuli_of(game))
+    return DuelStart(*names, describe_settings(game), stimuli_of(game))
 
 
 @exposed

@@ -16,7 +16,7 @@ _playing: tuple[Game, Match] | None = None
 
 
 @dataclass(frozen=True)
-class Opening:
+class GameStart:
     stimuli: list[Moves]
     band: list[Point]  # at each trial of the whole game
 
@@ -31,14 +31,14 @@ class Verdict:
 
 
 @exposed
-def begin(options: dict[str, Any]) -> Opening:
+def begin(options: dict[str, Any]) -> GameStart:
     global _playing
     game, seed = game_and_seed(options | {"opponent": "human"})
     match = game.start(seed, record=True)
     match.advance()
     _playing = game, match
     band = [(trial, 0, luck_limit(trial)) for trial in range((game.settings.trials or 0) + 1)]
-    return Opening(stimuli_of(game), band)
+    return GameStart(stimuli_of(game), band)
 
 
 @exposed

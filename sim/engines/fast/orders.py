@@ -49,7 +49,8 @@ def quotient(a: int, b: int) -> int:
         return -1  # all ones, with more above them
     # Floating point is right or one too high. The remainder is small, so 64 bits give its sign.
     guess = int(a / b * ONE)
-    return guess - (int64(wrapping_product(a, ONE) - wrapping_product(guess, b)) < 0)
+    remainder: int = int64(wrapping_product(a, ONE) - wrapping_product(guess, b))
+    return guess - (remainder < 0)
 
 
 @intrinsic  # type: ignore[untyped-decorator]

@@ -9,7 +9,7 @@ from seac.hdl.isa import MODELS, SEAC, Model
 from seac.sim.engines import create_machine
 from seac.tools.asm import assemble
 from seac.tools.game import play
-from seac.tools.models import Row, Size, Sweep, account, plot_sweep, sweep_models
+from seac.tools.models import ModelRow, Size, Sweep, account, plot_sweep, sweep_models
 from seac.tools.reproduce.chapters.models import chapter
 from seac.tools.reproduce.results import Plan, Table
 
@@ -58,12 +58,12 @@ def test_a_program_that_does_not_halt_is_marked(seac, program):
 
 def test_the_best_trade_offs_are_those_that_nothing_beats():
     rows = [
-        Row(Model(2, 1), {"work": 10}, Size(900, 40, None, "40 block RAMs of 30")),
-        Row(Model(4, 1), {"work": 60}, Size(130, 9, 30.0)),
-        Row(SEAC, {"work": 100}, Size(100, 9, 30.0)),
-        Row(Model(8, 2), {"work": 50}, Size(110, 9, 30.0)),
-        Row(Model(16, 1), {"work": 120}, Size(100, 9, 30.0)),
-        Row(Model(32, 1), {"work": 200}, Size(90, 9, 30.0)),
+        ModelRow(Model(2, 1), {"work": 10}, Size(900, 40, None, "40 block RAMs of 30")),
+        ModelRow(Model(4, 1), {"work": 60}, Size(130, 9, 30.0)),
+        ModelRow(SEAC, {"work": 100}, Size(100, 9, 30.0)),
+        ModelRow(Model(8, 2), {"work": 50}, Size(110, 9, 30.0)),
+        ModelRow(Model(16, 1), {"work": 120}, Size(100, 9, 30.0)),
+        ModelRow(Model(32, 1), {"work": 200}, Size(90, 9, 30.0)),
     ]
     sweep = Sweep(rows[1:], {"work": "the work"})
     assert list(account.findings(sweep)) == [

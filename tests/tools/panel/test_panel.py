@@ -76,14 +76,14 @@ def test_keys_step_and_go_back_and_the_words_move():
     debugger = open_doubler()
 
     async def steps(keyboard):
-        assert "1▶again:" in keyboard.text("Source")
+        assert "1▶again:" in keyboard.text("SourcePane")
         lines = keyboard.text(DelayLines)
         for keys, cycles in (("ppp", 3), ("mm", 96), ("P", 95), ("M", 48)):
             await keyboard.press(*keys)
             assert f"1954 time 0:00:00.{cycles:06}" in keyboard.text("Lamps")
         assert keyboard.text(DelayLines) != lines
         await keyboard.press(*"ssS", "b")
-        assert "●  2▶double:" in keyboard.text("Source")
+        assert "●  2▶double:" in keyboard.text("SourcePane")
         await keyboard.press("space")
         assert "Breakpoint." in keyboard.reply
         assert "00000000002+" in keyboard.text("Paper")
@@ -118,7 +118,7 @@ def test_a_game_runs_at_a_chosen_speed_until_it_is_stopped():
     async def steps(keyboard):
         await keyboard.pilot.press(*"---", "space")
         await keyboard.until(lambda: "● RUN" in keyboard.text("Lamps"))
-        assert "speed 1954" in keyboard.text("Control")
+        assert "speed 1954" in keyboard.text("ControlPane")
         await keyboard.pilot.press("+")
         await keyboard.press("space")
         assert ("○ RUN" in keyboard.text("Lamps"), debugger.speed) == (True, 10)
@@ -240,7 +240,7 @@ def test_a_program_without_source_fits_a_tiny_terminal():
 
     async def steps(keyboard):
         await keyboard.press("space")
-        assert "Memory, read as orders" in keyboard.text("Source")
+        assert "Memory, read as orders" in keyboard.text("SourcePane")
         assert "● ILLEGAL" in keyboard.text("Lamps")
         await keyboard.pilot.resize_terminal(20, 6)
         await keyboard.press("S")

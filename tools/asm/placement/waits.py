@@ -16,7 +16,7 @@ _MOST_WEIGHT = 1 << 24
 _MOST_HOPS = 64  # followed through orders that touch no mercury
 
 
-class Node(NamedTuple):
+class PhasedWord(NamedTuple):
     """Something with a phase: a mercury word, or one field's own copy of a literal."""
 
     cell: Cell
@@ -48,7 +48,7 @@ Choice = list[list[Wait]]  # an order's waits as written, and perhaps with α an
 class WaitGraph:
     def __init__(self, program: ObjectCode, freedom: Freedom, flow: Flow, model: Model) -> None:
         self._program, self._freedom, self._model = program, freedom, model
-        self.nodes = [Node(cell) for cell in program.cells() if self._in_mercury(cell)]
+        self.nodes = [PhasedWord(cell) for cell in program.cells() if self._in_mercury(cell)]
         self._numbers = {node: number for number, node in enumerate(self.nodes)}
         most = max((passes for ahead in flow.values() for passes in ahead.values()), default=1)
         self._flow = {
@@ -61,7 +61,7 @@ class WaitGraph:
                 self._entries[cell].append(passes)
         self._routes = {cell: self._routes_of(cell) for cell in flow}
 
-    def is_free(self, node: Node) -> bool:
+    def is_free(self, node: PhasedWord) -> bool:
         return node.cell.block not in self._freedom.pinned
 
     def followers(self) -> set[int]:
@@ -132,7 +132,9 @@ class WaitGraph:
 
     def _routes_of(self, cell: Cell) -> list[_Route]:
         order = cell.content
-        fetch = _Stop(self._numbers[Node(cell)]) if self._in_mercury(cell) else _FETCH_FROM_TUBES
+        fetch = (
+            _Stop(self._numbers[PhasedWord(cell)]) if self._in_mercury(cell) else _FETCH_FROM_TUBES
+        )
         if not isinstance(order, OpenOrder):
             return [[fetch, _Stop(UNKNOWN)]]
         route = [fetch] + [
@@ -158,10 +160,10 @@ class WaitGraph:
             return access.williams_time
         if cell in self._freedom.rewritten and self._program.blocks[used.block].is_table:
             return _Stop(UNKNOWN)
-        node = Node(used)
+        node = PhasedWord(used)
         copies = used.source.kind == Kind.LITERAL and access.field in (ALPHA, BETA)
         if copies and self.is_free(node) and self._freedom.may_edit(cell):
-            node = Node(used, cell, access.field)
+            node = PhasedWord(used, cell, access.field)
             self._numbers[node] = len(self.nodes)
             self.nodes.append(node)
         return _Stop(self._numbers[node])

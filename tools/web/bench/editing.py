@@ -13,7 +13,7 @@ from seac.tools.asm.advice import LonePlayerError
 from seac.tools.asm.mistakes import Mistake
 from seac.tools.common.files import read_text
 from seac.tools.formats import SIZE_LIMITS
-from seac.tools.web.bench.work import PLAYER_TRIALS, PROGRAMS, SEED, Work
+from seac.tools.web.bench.work import PLAYER_TRIALS, PROGRAMS, SEED, OpenProgram
 from seac.tools.web.dispatch import exposed
 
 Record = dict[str, object]
@@ -50,7 +50,7 @@ def language() -> Record:
 @exposed
 def check(program: dict[str, str], files: dict[str, str]) -> Record:
     """What is wrong with a program, or doubtful. It is not loaded."""
-    work = Work(**program)
+    work = OpenProgram(**program)
     problems: list[Record] = []
     is_player = False
     try:
@@ -101,7 +101,7 @@ def _describe_model(model: Model) -> Record:
     return {"value": str(model), "label": f"{model.words_per_line} words a line, {digits}"}
 
 
-def _at_its_line(work: Work, mistake: Mistake, severity: str) -> Record:
+def _at_its_line(work: OpenProgram, mistake: Mistake, severity: str) -> Record:
     """A mistake inside a library's macro is shown at the visitor's line that called it."""
     where = mistake.where
     if where.file == work.name:
@@ -112,7 +112,7 @@ def _at_its_line(work: Work, mistake: Mistake, severity: str) -> Record:
     return _problem(severity, str(mistake), where.line if where.file == work.name else None)
 
 
-def _from_message(work: Work, message: str) -> Record:
+def _from_message(work: OpenProgram, message: str) -> Record:
     placed = _PLACED.fullmatch(message)
     if placed and placed["file"] == work.name:
         return _problem("error", placed["cause"], int(placed["line"]), int(placed["column"]))

@@ -13,7 +13,7 @@ from seac.tools.examples import Example, list_examples
 from seac.tools.web.bench.moment import Moment
 from seac.tools.web.bench.picture import Record, layout, picture
 from seac.tools.web.bench.session import Session
-from seac.tools.web.bench.work import PROGRAMS, Work
+from seac.tools.web.bench.work import PROGRAMS, OpenProgram
 from seac.tools.web.dispatch import exposed
 
 Wants = dict[str, Any]
@@ -54,7 +54,7 @@ def catalogue() -> Record:
 @exposed
 def load(program: dict[str, str] | None, files: dict[str, str], breakpoints: list[int]) -> Record:
     """If this fails, the program that was loaded stays."""
-    loaded = Session(Work(**program) if program else None, files)
+    loaded = Session(OpenProgram(**program) if program else None, files)
     loaded.set_breakpoints(breakpoints)
     _loaded[:] = [loaded]
     return layout(loaded.debugger.machine.model)

@@ -9,10 +9,10 @@ from seac.sim.progress import listening
 from seac.tools.debug import Stride, open_debugger
 from seac.tools.debug.game_view import game_state
 from seac.tools.debug.report import stop_news
-from seac.tools.debug.scope import MOST_PULSES, Scope
+from seac.tools.debug.scope import MOST_PULSES, PulseSampler
 from seac.tools.debug.view import format_clock
 from seac.tools.game import Settings
-from seac.tools.web.bench.work import Files, Work, game_program
+from seac.tools.web.bench.work import Files, OpenProgram, game_program
 from seac.tools.web.slices import Slicer
 
 _SLICE_SECONDS = 0.006  # leaves most of a frame for the picture
@@ -22,14 +22,14 @@ _LONGEST_MOVE_SECONDS = 0.1  # for when a program suddenly becomes slow to simul
 class Session:
     """With no work, the program is Kirsch's game."""
 
-    def __init__(self, work: Work | None = None, files: Files | None = None) -> None:
+    def __init__(self, work: OpenProgram | None = None, files: Files | None = None) -> None:
         self.work = work
         self.program = work.build(files or {}) if work else game_program(Settings())
         self.tape = work.words_on_tape() if work else []
         self.debugger = open_debugger(self.program, model=(work and work.model) or None)
         self.first_state = self.debugger.snapshot()
         self.debugger.feed(self.tape)
-        self.scope = self.debugger.scope = Scope(self.debugger.machine)
+        self.scope = self.debugger.scope = PulseSampler(self.debugger.machine)
         self._slicer = Slicer(_SLICE_SECONDS)
         self._order_lines = self._find_order_lines()
         self._marked: set[int] = set()  # the lines that were given a breakpoint in the margin

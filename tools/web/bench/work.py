@@ -23,7 +23,7 @@ TAPE_NAME = "tape"
 
 
 @dataclass(frozen=True)
-class Work:
+class OpenProgram:
     name: str
     text: str
     tape: str = ""

@@ -24,12 +24,12 @@ _SOURCES = (
 _USUAL = SEAC, False
 
 
-class Engine(NamedTuple):
+class EngineFiles(NamedTuple):
     cache: Files  # as in the folder SEAC_CACHE_DIR
     modules: Files  # by key
 
 
-def engines(every_model: bool) -> list[Engine]:
+def engines(every_model: bool) -> list[EngineFiles]:
     """SEAC's own comes first."""
     others = [(SEAC, True), *((model, False) for model in MODELS if model != SEAC)]
     variants = [_USUAL, *(others if every_model else [])]
@@ -46,7 +46,7 @@ def engines(every_model: bool) -> list[Engine]:
     return [pickle.loads(path.read_bytes()) for path in paths]
 
 
-def _build(model: Model, fallible_tubes: bool) -> Engine:
+def _build(model: Model, fallible_tubes: bool) -> EngineFiles:
     """Do all that the site does with a machine, and keep what was made for it."""
     target = CollectingTarget()
     use_target(target)
@@ -58,4 +58,4 @@ def _build(model: Model, fallible_tubes: bool) -> Engine:
         harness.design.specialize()
         if (model, fallible_tubes) == _USUAL:
             vcd_file.load_code()  # the same for every model
-        return Engine(read_files(Path(cache), "circuits/*"), target.modules)
+        return EngineFiles(read_files(Path(cache), "circuits/*"), target.modules)
