@@ -1,10 +1,10 @@
-"""Compiles each source that /work/wanted.json lists. It runs in the browser's Python."""
+"""Compiles each source that /mounted/wanted.json lists. It runs in the browser's Python."""
 
 import json
 import py_compile
 from pathlib import Path
 
-WORK = Path("/work")
+WORK = Path("/mounted")
 
 for source, name in json.loads((WORK / "wanted.json").read_text()).items():
     py_compile.compile(

@@ -1,10 +1,10 @@
-// Runs a script in the browser's Python, with a folder of this computer at /work.
+// Runs a script in the browser's Python, with a folder of this computer at /mounted.
 import { readFileSync } from "node:fs";
 import { loadPyodide } from "pyodide";
 
 const [script, folder] = process.argv.slice(2);
 const pyodide = await loadPyodide();
-pyodide.mountNodeFS("/work", folder);
+pyodide.mountNodeFS("/mounted", folder);
 try {
   pyodide.runPython(readFileSync(script, "utf8"));
 } catch (error) {
