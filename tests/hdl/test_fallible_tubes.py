@@ -1,4 +1,5 @@
 import random
+from fractions import Fraction
 
 import pytest
 from random_programs import random_program
@@ -61,3 +62,15 @@ def test_wear_is_the_same_on_both_hdl_engines_and_across_snapshots():
 def test_fast_refuses_with_a_reason():
     with pytest.raises(SeacError, match="no slots and no sweep"):
         create_machine(engine="fast", tubes=TubeModel())
+
+
+@pytest.mark.parametrize(
+    "setting", [{"hold": 0}, {"hold": "long"}, {"read_around": 1.5}, {"read_around": None}]
+)
+def test_a_bad_setting_is_a_seac_error(setting):
+    with pytest.raises(SeacError, match="must be"):
+        TubeModel(**setting)
+
+
+def test_a_fraction_will_do_for_the_hold():
+    assert TubeModel(hold=Fraction(1, 4)) == TubeModel(hold=0.25)
