@@ -78,9 +78,8 @@ class FenceGuard(Observer):
             obeyed = np.append(obeyed, unfinished << ADDRESS_BITS | machine.next)
         suspects = set(obeyed[self._fence.zones[obeyed % MEMORY_WORDS] != 0].tolist())
         suspects -= self._innocent
-        guilty = [
-            each for each in suspects if self._fence.breach(*divmod(each, MEMORY_WORDS)[::-1])
-        ]
+        breach = self._fence.breach
+        guilty = [each for each in suspects if breach(each % MEMORY_WORDS, each >> ADDRESS_BITS)]
         self._innocent |= suspects.difference(guilty)
         if not guilty:
             return None

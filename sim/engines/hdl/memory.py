@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 from seac.hdl.isa import MINOR_CYCLE, WILLIAMS_BASE, WORD_BITS, WORD_MASK, Model
 from seac.hdl.tanks import row_at
 from seac.sim.engines.hdl.simulator import EVERY_ROW, Simulator
+from seac.sim.netlist.circuit import SLOT_BITS
 
 _TANKS, _TUBES = "seac.mercury.tanks", "seac.williams.tubes"
-_SLOT_BITS = 64
 
 Bits = NDArray[np.uint8]
 
@@ -81,6 +81,6 @@ def _unpack(rows: Sequence[int] | NDArray[np.uint64]) -> Bits:
 
 def _pack(bits: Bits) -> NDArray[np.uint64]:
     rows, width = bits.shape
-    padded = np.zeros((rows, width + -width % _SLOT_BITS), np.uint8)
+    padded = np.zeros((rows, width + -width % SLOT_BITS), np.uint8)
     padded[:, :width] = bits
     return np.packbits(padded, axis=1, bitorder="little").view(np.uint64)
